@@ -51,22 +51,24 @@ def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool, with_doubt: bo
     def loss(guess: np.ndarray) -> tuple[float, np.ndarray]:
         """The mean loss and its gradient. A guess is the weights, the offsets, and the doubt's root."""
         weights, offsets = guess[:n_terms].astype(np.float32), guess[n_terms:-1].astype(np.float32)
-        doubt = float(guess[-1] ** 2) if with_doubt else 0.0
         posterior = softmax((weights @ terms).reshape(n_classes, -1) + offsets[:, None])
-        earned = (1 - doubt) * (posterior * sample.one_hot).sum(axis=0)
-        given = earned + doubt * own_prior
-        total = WEIGHT_CHARGE * guess[:n_terms].sum() - np.sum(sample.repeats * np.log(given), dtype=float)
-        # A row pulls on the weights only as far as the terms, and not the doubt, explain its label.
-        explained = sample.repeats * earned / given
-        error, by_doubt = (posterior - sample.one_hot) * explained, 0.0
+        given = (posterior * sample.one_hot).sum(axis=0)
+        total, explained, by_doubt = WEIGHT_CHARGE * guess[:n_terms].sum(), sample.repeats, 0.0
         if with_doubt:
+            doubt = float(guess[-1] ** 2)
+            earned = (1 - doubt) * given
+            given = earned + doubt * own_prior
+            # A row pulls on the weights only as far as the terms, and not the doubt, explain its label.
+            explained = sample.repeats * earned / given
             total -= DOUBT_ROWS * np.log(doubt) + SURE_ROWS * np.log(1 - doubt)
-            doubted = np.sum(sample.repeats * own_prior / given, dtype=float) + DOUBT_ROWS / doubt
+            doubted = (sample.repeats * own_prior / given).sum(dtype=float) + DOUBT_ROWS / doubt
             by_doubt = 2 * guess[-1] * ((explained.sum(dtype=float) + SURE_ROWS) / (1 - doubt) - doubted)
+        total -= (sample.repeats * np.log(given)).sum(dtype=float)
+        error = (posterior - sample.one_hot) * explained
         gradient = np.concatenate([terms @ error.ravel() + WEIGHT_CHARGE, error.sum(axis=1), [by_doubt]])
         return total / n_rows, gradient / n_rows
 
-    first = np.pad(start.weights, (0, n_terms - len(start.weights)))
+    first = np.append(start.weights, np.zeros(n_terms - len(start.weights)))
     guess = np.concatenate([first * spreads, start.offsets + first @ centres, [FIRST_DOUBT**0.5]])
     bounds = [(0, None)] * n_terms + [(None, None)] * n_classes + [(LEAST_DOUBT**0.5, MOST_DOUBT**0.5)]
     options = {"ftol": 3e-7, "gtol": 1e-5, "maxfun": 100}  # as fine as single precision allows

@@ -25,7 +25,7 @@ def refined_line(sample: Sample, x: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     if (len(x) + size) * size**2 > ARITHMETIC:
         return None
     centre, best, least = x.mean(axis=0), None, np.inf
-    points = np.column_stack([x - centre, np.full(len(x), CONSTANT)])
+    points = np.vstack([(x - centre).T, np.full(len(x), CONSTANT)]).T
     for line, left_out in _lines(sample, points):
         loss = _loss(sample, left_out)
         if loss > least - SETTLED / 2:
@@ -52,6 +52,7 @@ def _lines(sample: Sample, x: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarr
     """For each penalty, the line and each row's scores without it: one step of Newton's method back."""
     contrasts = helmert(len(sample.one_hot))  # only differences between the classes' scores matter
     line = np.zeros((len(contrasts), x.shape[1]))
+    rough = x.astype(np.float32)  # twice as quick, and fine enough for the curvature
 
     def errors_and_spreads() -> tuple[np.ndarray, np.ndarray]:
         p = softmax(np.log(sample.prior) + contrasts.T @ (line @ x.T))
@@ -59,19 +60,19 @@ def _lines(sample: Sample, x: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarr
         return contrasts @ sample.one_hot - mean, (contrasts[:, None] * contrasts) @ p - mean[:, None] * mean
 
     errors, spreads = errors_and_spreads()
-    bend = _curvature(spreads, x)
+    bend = _curvature(spreads, rough)
     for penalty in PENALTIES:
         for _ in range(MOST_STEPS):
             slope = errors @ x - penalty * line
             step = np.linalg.solve(bend + penalty * np.eye(line.size), slope.ravel()).reshape(line.shape)
             line += step
             errors, spreads = errors_and_spreads()
-            bend = _curvature(spreads, x)
+            bend = _curvature(spreads, rough)
             if np.vdot(step, slope) < SETTLED:
                 break
         curvature, scores = bend + penalty * np.eye(line.size), line @ x.T
         for block in sample.blocks:
-            rest = curvature - _curvature(spreads[:, :, block], x[block])
+            rest = curvature - _curvature(spreads[:, :, block], rough[block])
             back = np.linalg.solve(rest, (errors[:, block] @ x[block]).ravel()).reshape(line.shape)
             scores[:, block] = (line - back)[:, :-1] @ x[block, :-1].T  # the offset would betray the block
         if not sample.blocks:
@@ -81,13 +82,15 @@ def _lines(sample: Sample, x: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarr
 
 def _curvature(spreads: np.ndarray, x: np.ndarray) -> np.ndarray:
     """The loss's second derivatives in the line's numbers."""
-    return np.block([[(x.T * spread) @ x for spread in row] for row in spreads])
+    return np.block([[(x.T * spread) @ x for spread in row] for row in spreads.astype(x.dtype)])
 
 
 def _own_pull(inverse: np.ndarray, x: np.ndarray, errors: np.ndarray, spreads: np.ndarray) -> np.ndarray:
     """How far each row has pulled its own scores: leverage x error / (1 - spread x leverage)."""
     n, width = len(errors), x.shape[1]
     blocks = inverse.reshape(n, width, n, width).swapaxes(1, 2)
-    leverage = np.einsum("abij,ij->iab", x @ blocks, x)
+    leverage = np.einsum("abji,ji->iab", blocks @ x.T, x.T)
     rest = np.eye(n) - spreads.T @ leverage
-    return (leverage @ np.linalg.solve(rest, errors.T[:, :, None]))[:, :, 0].T
+    error = errors.T[:, :, None]
+    # With two classes each row's matrix is one number, and dividing is far quicker than solving.
+    return (leverage @ (error / rest if n == 1 else np.linalg.solve(rest, error)))[:, :, 0].T

@@ -128,4 +128,5 @@ def _alike(values: np.ndarray, units: np.ndarray) -> float:
 
 def points(tables: dict[int, np.ndarray], bins: Bins) -> np.ndarray:
     """Each row as a point, given each column's table of coordinates for its bins."""
-    return np.hstack([table[bins[column]] for column, table in tables.items()])
+    coordinates = [table.T.take(bins[column], axis=1) for column, table in tables.items()]
+    return np.vstack(coordinates).T  # so stored, each coordinate is one long row

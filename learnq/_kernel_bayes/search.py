@@ -5,6 +5,8 @@ gains about ln m nats by luck, so a term's price rises with the number tried.
 """
 
 from dataclasses import replace
+from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -45,15 +47,19 @@ class Search:
         """The model refitted without these columns: from its other terms if that loses little, or afresh."""
         if not any(dropped.intersection(c.term.columns) for choice in self.tried for c in choice.chosen):
             return self.model
-        wide, mended = self._wide(dropped), []
-        for say, choice in zip(says([c.worth for c in self.tried], NATS_PER_SAY), self.tried, strict=True):
-            if say:
-                kept = [c for c in choice.chosen if dropped.isdisjoint(c.term.columns)]
-                had_wide = any(isinstance(c.term, WideTerm) and c not in kept for c in choice.chosen)
-                mended.append(self.empty.plus(kept + wide * had_wide))
-        lost = min(c.pool.loss for c in mended) - min(c.pool.loss for c in self.tried)
+        wide = self._wide(dropped)
+
+        @cache
+        def mended(choice: Choice) -> Choice:
+            kept = [c for c in choice.chosen if dropped.isdisjoint(c.term.columns)]
+            had_wide = any(isinstance(c.term, WideTerm) and c not in kept for c in choice.chosen)
+            return self.empty.plus(kept + wide * had_wide)
+
+        heard = list(compress(self.tried, says([c.worth for c in self.tried], NATS_PER_SAY)))
+        closest = mended(min(heard, key=lambda choice: choice.pool.loss))
+        lost = closest.pool.loss - min(c.pool.loss for c in self.tried)
         enough = lost < SMALL_LOSS * self.empty.pool.loss
-        return self._model(mended if enough else self._search(dropped, wide), dropped)
+        return self._model(list(map(mended, heard)) if enough else self._search(dropped, wide), dropped)
 
     def _model(self, tried: list[Choice], dropped: set[int]) -> Model:
         entry = ENTRY if len(self.singles.keys() - dropped) > 1 else 0.0

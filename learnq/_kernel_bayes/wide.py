@@ -60,16 +60,18 @@ class _Shape:
     def __init__(self, x: np.ndarray, one_hot: np.ndarray) -> None:
         self.n_rows, self.sizes = len(x), one_hot.sum(axis=1, dtype=float)
         self.centre = x.mean(axis=0)
-        means = one_hot @ (x - self.centre) / np.maximum(self.sizes, 1)[:, None]
-        residuals = x - self.centre - one_hot.T @ means
+        centred = (x - self.centre).T
+        means = one_hot @ centred.T / np.maximum(self.sizes, 1)[:, None]
+        residuals = centred - means.T @ one_hot
         if x.shape[1] <= len(x):
-            scatter, self.directions = np.linalg.eigh(residuals.T @ residuals)
+            scatter, self.directions = np.linalg.eigh(residuals @ residuals.T)
         else:  # with more columns than rows, work in the few directions that the rows span
-            basis = np.linalg.qr((x - self.centre).T)[0]
-            scatter, turn = np.linalg.eigh((residuals @ basis).T @ (residuals @ basis))
+            basis = np.linalg.qr(centred)[0]
+            scatter, turn = np.linalg.eigh((basis.T @ residuals) @ (residuals.T @ basis))
             self.directions = basis @ turn
-        self.scatter = np.maximum(scatter, 0)
-        self.means, self.residuals = means @ self.directions, residuals @ self.directions
+        self.scatter, self.one_hot = np.maximum(scatter, 0), one_hot
+        self.means, self.residuals = means @ self.directions, self.directions.T @ residuals
+        self.squares = self.residuals**2
 
     def line(self, extra_rows: float) -> tuple[np.ndarray, np.ndarray]:
         """Minus half the squared distance to each class's mean, less the part that all classes share."""
@@ -84,15 +86,15 @@ class _Shape:
         product weighted by the inverse scatter. Removing the row takes `stretch` x u u' off the scatter, and
         by the Sherman-Morrison formula v.v then grows by stretch (u.v)² / (1 - stretch u.u).
         """
-        inverse, rows = 1 / (self.scatter + extra_rows), np.arange(len(codes))
+        inverse = 1 / (self.scatter + extra_rows)
         stretch = (self.sizes / np.maximum(self.sizes - 1, 1))[codes]
-        mean_u = (self.means * inverse) @ self.residuals.T  # classes x rows
+        mean_u = (self.means * inverse) @ self.residuals  # classes x rows
         mean_mean = (self.means * inverse) @ self.means.T  # classes x classes
         # v = u + d, where d leads from that class's mean to the mean of the row's own class.
-        u_u = self.residuals**2 @ inverse
-        u_d = mean_u[codes, rows] - mean_u
-        d_d = (np.diag(mean_mean)[:, None] + np.diag(mean_mean) - 2 * mean_mean)[:, codes]
-        u_v, v_v = u_u + u_d, u_u + 2 * u_d + d_d
+        u_u = inverse @ self.squares
+        u_d = (mean_u * self.one_hot).sum(axis=0) - mean_u
+        d_d = (np.diag(mean_mean)[:, None] + np.diag(mean_mean) - 2 * mean_mean).take(codes, axis=1)
         # Without the row, its own class's mean moves away from it, so there v = stretch x u.
-        u_v[codes, rows], v_v[codes, rows] = stretch * u_u, stretch**2 * u_u
+        u_v = u_u + u_d + self.one_hot * ((stretch - 1) * u_u)
+        v_v = u_u + 2 * u_d + d_d + self.one_hot * ((stretch**2 - 1) * u_u)
         return -(self.n_rows + extra_rows) * (v_v + stretch * u_v**2 / (1 - stretch * u_u)) / 2
