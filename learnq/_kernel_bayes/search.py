@@ -5,14 +5,14 @@ gains about ln m nats by luck, so a term's price rises with the number tried.
 """
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import compress
 
 import numpy as np
 
 from learnq._kernel_bayes.binned import BinnedTerm, binned_candidate
 from learnq._kernel_bayes.choice import NATS_PER_SAY, Choice, average, says
-from learnq._kernel_bayes.joint import joint_candidate
+from learnq._kernel_bayes.joint import JointTerm, joint_candidate
 from learnq._kernel_bayes.model import Model
 from learnq._kernel_bayes.sample import Candidate, Sample
 from learnq._kernel_bayes.screen import COARSE_BINS, MOST_ROWS, Screen
@@ -28,6 +28,7 @@ CLEAR = 2.5  # a gain this far above its price is hardly luck; one this far belo
 
 ROUNDS = 5  # of corrections. Few tables use them all
 SMALL_LOSS = 0.01  # of Q. A new search could win back no more than was lost, so below this there is none
+FAINT_LOSS = 0.03  # of Q. From scratch, the joint kernel finds at most about a third of so faint a signal
 MOST_SINGLES, MOST_PAIRED_COLUMNS, MOST_JOINT_COLUMNS = 100, 300, 100  # each keeps a step to seconds
 ARITHMETIC = 3e10  # multiplications allowed for one step whose cost is the square of the columns
 
@@ -40,35 +41,41 @@ class Search:
         varied = [j for j, axis in enumerate(sample.axes) if np.count_nonzero(axis.counts) > 1]
         self.singles = {j: binned_candidate(sample, (j,), self.empty.expected) for j in varied}
         self.alone = [*self.singles.values(), *(words_candidate(sample, j) for j in sample.texts)]
-        self.tried = self._search(set())
+        self.tried = self._search(set(), self._wide(set()))
         self.model = self._model(self.tried, set())
 
     def without(self, dropped: set[int]) -> Model:
         """The model refitted without these columns: from its other terms if that loses little, or afresh."""
-        if not any(dropped.intersection(c.term.columns) for choice in self.tried for c in choice.chosen):
+        terms = [c.term for choice in self.tried for c in choice.chosen]
+        if not any(dropped.intersection(term.columns) for term in terms):
             return self.model
         wide = self._wide(dropped)
-
-        @cache
-        def mended(choice: Choice) -> Choice:
-            kept = [c for c in choice.chosen if dropped.isdisjoint(c.term.columns)]
-            had_wide = any(isinstance(c.term, WideTerm) and c not in kept for c in choice.chosen)
-            return self.empty.plus(kept + wide * had_wide)
-
+        mended = cache(partial(self._mended, dropped=dropped, wide=wide))
         heard = list(compress(self.tried, says([c.worth for c in self.tried], NATS_PER_SAY)))
-        closest = mended(min(heard, key=lambda choice: choice.pool.loss))
-        lost = closest.pool.loss - min(c.pool.loss for c in self.tried)
-        enough = lost < SMALL_LOSS * self.empty.pool.loss
-        return self._model(list(map(mended, heard)) if enough else self._search(dropped, wide), dropped)
+        least, whole = min(c.pool.loss for c in self.tried), self.empty.pool.loss
+        if mended(min(heard, key=lambda c: c.pool.loss)).pool.loss < least + SMALL_LOSS * whole:
+            return self._model([mended(choice) for choice in heard], dropped)
+        had_joint = any(isinstance(term, JointTerm) for term in terms)
+        enough = 0.0 if had_joint else least + FAINT_LOSS * whole
+        return self._model(self._search(dropped, wide, enough), dropped)
+
+    def _mended(self, choice: Choice, dropped: set[int], wide: list[Candidate]) -> Choice:
+        """The choice's other terms, with each of its wide kernels swapped for the new one of that scale."""
+        kept = [c for c in choice.chosen if dropped.isdisjoint(c.term.columns)]
+        scales = {c.term.scale for c in choice.chosen if isinstance(c.term, WideTerm) and c not in kept}
+        return self.empty.plus(kept + [c for c in wide if c.term.scale in scales])
 
     def _model(self, tried: list[Choice], dropped: set[int]) -> Model:
         entry = ENTRY if len(self.singles.keys() - dropped) > 1 else 0.0
         return Model.of(average(self.empty, [choice for choice in tried if choice.chosen], entry))
 
-    def _search(self, dropped: set[int], wide: list[Candidate] | None = None) -> list[Choice]:
-        """Every choice that was tried. Each step adds to the best of those before it."""
+    def _search(self, dropped: set[int], wide: list[Candidate], enough: float = 0.0) -> list[Choice]:
+        """Every choice that was tried. Each step adds to the best of those before it.
+
+        The last step is the slowest, and is spared if the loss is already below `enough`.
+        """
         columns = [j for j in self.singles if j not in dropped]
-        singles, wide = self._singles(dropped), self._wide(dropped) if wide is None else wide
+        singles = self._singles(dropped)
         by_singles, by_wide = self.empty.plus(singles), self.empty.plus(wide)
         both = by_singles.plus(wide) if by_singles.worth > by_wide.worth else by_wide.plus(singles)
         tried = list(dict.fromkeys([self.empty, by_singles, by_wide, both]))
@@ -81,7 +88,8 @@ class Search:
             if tried[-1].worth <= best.worth:
                 break
         best = _best(tried)
-        return list(dict.fromkeys([*tried, best.plus(self._joint(best, columns))]))
+        joint = self._joint(best, columns) if best.pool.loss >= enough else []
+        return list(dict.fromkeys([*tried, best.plus(joint)]))
 
     def _singles(self, dropped: set[int]) -> list[Candidate]:
         alone = [c for c in self.alone if dropped.isdisjoint(c.term.columns)]

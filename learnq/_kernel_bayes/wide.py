@@ -17,6 +17,7 @@ UNCORRELATED_ROWS = (3.0, 30.0, 300.0, 3000.0)  # imaginary ones, which make the
 
 @dataclass(frozen=True)
 class WideTerm:
+    scale: str
     tables: dict[int, np.ndarray]
     slopes: np.ndarray
     offsets: np.ndarray
@@ -36,7 +37,7 @@ def wide_candidates(sample: Sample, columns: list[int]) -> list[Candidate]:
         tables = {j: sample.axes[j].coordinates(scale) for j in columns}
         if line := fit(sample, points(tables, sample.bins)):
             slopes, offsets, left_out = line
-            found.append(Candidate(WideTerm(tables, slopes, offsets), left_out, sample.gain(left_out)))
+            found.append(Candidate(WideTerm(scale, tables, slopes, offsets), left_out, sample.gain(left_out)))
     return found
 
 
