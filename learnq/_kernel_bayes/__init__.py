@@ -2,8 +2,9 @@
 
 Read it in this order. `axes` turns each column into bins, and `sample` holds the binned training rows.
 `binned`, `wide` (with `refined`), `joint` and `words` are the kinds of term, and `screen` picks the pairs
-worth trying. `pool` fits the terms' weights, `choice` says what a set of terms is worth, and `search` runs
-the steps. `model` predicts. `classifier` is the public face, and `fitted` is what the rest of learnq uses.
+worth trying. `pool` fits the terms' weights by `newton`, `choice` says what a set of terms is worth, and
+`search` runs the steps. `model` predicts. `classifier` is the public face, and `fitted` is what the rest of
+learnq uses.
 """
 
 from learnq._kernel_bayes.classifier import KernelBayesClassifier

@@ -74,6 +74,7 @@ class Sample:
         self.one_hot = (self.codes == np.arange(self.codes.max() + 1)[:, None]).astype(np.float32)
         self.counts, self.n_rows = self.one_hot * self.repeats, float(self.repeats.sum(dtype=float))
         self.prior = self.counts.sum(axis=1, keepdims=True) / self.n_rows
+        self.own_prior = self.prior[self.codes, 0]
         self.blocks: list[np.ndarray] = []
         if self.groups is not None:
             self.groups = np.unique(self.groups, return_inverse=True)[1]

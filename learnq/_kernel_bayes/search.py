@@ -63,7 +63,8 @@ class Search:
         """The choice's other terms, with each of its wide kernels swapped for the new one of that scale."""
         kept = [c for c in choice.chosen if dropped.isdisjoint(c.term.columns)]
         scales = {c.term.scale for c in choice.chosen if isinstance(c.term, WideTerm) and c not in kept}
-        return self.empty.plus(kept + [c for c in wide if c.term.scale in scales])
+        new = [c for c in wide if isinstance(c.term, WideTerm) and c.term.scale in scales]
+        return self.empty.plus(kept + new)
 
     def _model(self, tried: list[Choice], dropped: set[int]) -> Model:
         entry = ENTRY if len(self.singles.keys() - dropped) > 1 else 0.0

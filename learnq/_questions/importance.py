@@ -84,7 +84,8 @@ def feature_importance(
     ----------
     X, y, estimator, cv, groups, time, random_state, n_jobs
         As in `learning_quotient`. The estimator is refitted on subsets of the columns. The default one
-        reuses the work that did not involve the missing column.
+        reuses the work that did not involve the missing column, and skips a step of its search only
+        where that step could win back no more than about 0.01 of Q.
 
     Returns
     -------

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.feature_selection import SelectKBest
@@ -34,6 +35,16 @@ def test_agrees_with_refitting_by_hand(estimator, slack):
     for name, scores in table.iterrows():
         assert scores["q_alone"] == approx(q(rows[[name, "outcome"]]))
         assert scores["q_unique"] == approx(full - q(rows.drop(columns=name)), abs=slack)
+
+
+def test_a_column_that_only_the_joint_kernel_can_replace_is_refitted_with_it():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(3000, 4))
+    X = pd.DataFrame(x).assign(sign=np.sign(x.prod(axis=1)))  # no three of the four show anything
+    y = rng.random(3000) < 0.5 + 0.45 * X["sign"]
+    full, rest = (learning_quotient(table, y, cv=2).q for table in (X, X.drop(columns="sign")))
+    assert rest > 0.1
+    assert feature_importance(X, y, cv=2).loc["sign", "q_unique"] == approx(full - rest, abs=0.01)
 
 
 @pytest.mark.parametrize("estimator", [None, MixedNB()])
