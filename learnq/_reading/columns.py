@@ -22,7 +22,7 @@ SYMBOL = r"(?i)(?!yes|no$)\w{1,3}"  # CO and Co, or mW and MW, are different thi
 def read_column(column: pd.Series, keep_text: bool, context: Context, notes: list[str]) -> pd.Series:
     may_be_values = not keep_text and column.dtype != "category"
     if may_be_values and (typed := keep_type(column, notes)) is not None:
-        return typed.copy()  # Arrow's own memory cannot be edited
+        return typed
     if may_be_values and (found := parse(column, notes, context)):
         return found[1]
     cells, gaps = as_text(column, as_shown), MISSING
@@ -39,7 +39,7 @@ def read_column(column: pd.Series, keep_text: bool, context: Context, notes: lis
 
 
 def keep_type(column: pd.Series, notes: list[str]) -> pd.Series | None:
-    """A Parquet column in the type that the same column of a CSV would get, or None to read it as text."""
+    """A typed column in the type that its text would get, or None to read it as text."""
     if column.dtype.kind == "f":
         return whole_if_possible(column.astype("float64"))
     if column.dtype.kind in "ib" and column.notna().all():

@@ -6,13 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 import charset_normalizer
-import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 
-from learnq._reading.grid import MAX_BYTES, SAMPLE_ROWS, Grid, build_grid, check_size
+from learnq._reading.clean import split_clean
+from learnq._reading.grid import MAX_BYTES, SAMPLE_ROWS, Grid, build_grid
 from learnq._support.notes import Threat
-from learnq._tables.parsing.cells import trimmed
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", " ": "spaces"}
 # More would make these harder to tell apart: with cp1250, Spanish is taken for Czech.
@@ -21,7 +18,7 @@ NOT_A_TABLE = "the file is binary, compressed, PDF, HTML, XML or JSON; unpack it
 OTHER_FORMAT = r'\s*(%PDF|<(\?xml|!doctype|html|table)|(\[\s*)?\{\s*"[^"]*"\s*:)|(.*?[\x00-\x08]){3}'
 
 
-def read_delimited(data: bytes, encoding: str | None, notes: list[str]) -> Grid:
+def read_delimited(data: bytes, encoding: str | None, convert: bool, notes: list[str]) -> Grid:
     text = decode(data, encoding, notes).replace("\ufeff", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if re.match(OTHER_FORMAT, text[:100], re.I | re.S):
@@ -38,7 +35,7 @@ def read_delimited(data: bytes, encoding: str | None, notes: list[str]) -> Grid:
     is_unchanged = text.isascii() and len(text) == len(data) and data.endswith(b"\n") and b"\r" not in data
     data = data if is_unchanged else text.encode()
     del text
-    grid = split_rectangle(data, separator) or build_grid(split(data, separator), separator)
+    grid = split_clean(data, separator, convert) or build_grid(split(data, separator), separator)
     grid.quoted = b'\n"' in data[:1_000]
     return grid
 
@@ -86,32 +83,6 @@ def find_separator(lines: list[str]) -> str:
         return best
     spaced = below and " " in lines[0] and agreement(" ", below) == 1
     return " " if spaced and re.search(r"(^| )-?[\d.]+( |$)", lines[-1]) else ","
-
-
-def split_rectangle(data: bytes, separator: str) -> Grid | None:
-    """The quick way, by Arrow's own reader, if each line is one row and all are as wide as the first."""
-    width = len(next(csv.reader([data[: data.index(b"\n")].decode()], delimiter=separator)))
-    lines, quotes = data.count(b"\n"), b'"' in data
-    # Unlike `split`, Arrow takes a quote after a space for part of the cell.
-    padded = quotes and any(f'{before} "'.encode() in data for before in (separator, " ", "\n"))
-    if not width or padded or separator == " " or data.startswith(b" "):
-        return None
-    check_size(rows=lines, columns=width)
-    names = [str(number) for number in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=quotes, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-            pa.system_memory_pool(),  # so that NumPy can reuse what each column of text sets free
-        )
-    except pa.ArrowInvalid:
-        return None
-    widths = pd.Series(width, index=range(1, lines + 1), dtype="int16")
-    return Grid.of(map(trimmed, table.columns), widths, separator) if len(table) == lines else None
 
 
 def split(data: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from learnq._tables.parsing.cells import trimmed
+from learnq._tables.parsing.cells import TEXT, trimmed
 
 # Beyond these, an ordinary computer runs out of memory or patience. `read_table` states them.
 MAX_BYTES, MAX_COLUMNS, MAX_CELLS = 2_000_000_000, 10_000, 200_000_000
@@ -17,7 +17,8 @@ SAMPLE_ROWS = 200  # enough to get past any titles, and show how the table is wr
 
 @dataclass
 class Grid:
-    cells: pd.DataFrame  # trimmed text, indexed by line number, without the empty rows
+    cells: pd.DataFrame  # trimmed text, or plain numbers, indexed by line number, without the empty rows
+    head: pd.DataFrame  # its first rows, always as text
     widths: pd.Series  # how many cells each line had, before short lines were padded
     after_gaps: pd.Index  # the lines that follow an empty row
     separator: str | None  # None in a workbook
@@ -25,13 +26,15 @@ class Grid:
     quoted: bool = False  # do rows begin with a quote?
 
     @classmethod
-    def of(cls, columns: Iterable[pa.Array], widths: pd.Series, separator: str | None) -> "Grid":
-        cells = pd.DataFrame(dict(enumerate(map(pd.arrays.ArrowStringArray, columns))), widths.index)
+    def of(cls, columns: Iterable[pa.Array | np.ndarray], widths: pd.Series, separator: str | None) -> "Grid":
+        arrays = (c if isinstance(c, np.ndarray) else pd.arrays.ArrowStringArray(c) for c in columns)
+        cells = pd.DataFrame(dict(enumerate(arrays)), widths.index, copy=False)
         used = filled(cells)
         if not used.any():
             raise ValueError("the file is empty; save the table again")
         rows = slice(used.sum()) if used[: used.sum()].all() else used  # a slice copies nothing
-        return cls(cells.iloc[rows], widths.iloc[rows], cells.index[1:][used[1:] & ~used[:-1]], separator)
+        cells, after_gaps = cells.iloc[rows], cells.index[1:][used[1:] & ~used[:-1]]
+        return cls(cells, cells.head(SAMPLE_ROWS), widths.iloc[rows], after_gaps, separator)
 
     @property
     def place(self) -> str:
@@ -61,8 +64,9 @@ def build_grid(rows: Iterator[tuple[int, list[str]]], separator: str | None) -> 
 def filled(cells: pd.DataFrame) -> np.ndarray:
     """Which rows have anything in them?"""
     used = np.zeros(len(cells), dtype=bool)
-    for position in cells:
-        used = used if used.all() else used | (cells[position] != "").to_numpy(dtype=bool)
+    for _, column in cells.items():
+        if not used.all():
+            used |= (column != "" if column.dtype == TEXT else column.notna()).to_numpy(dtype=bool)
     return used
 
 

@@ -6,7 +6,7 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
-from learnq._reading.grid import SAMPLE_ROWS, Grid
+from learnq._reading.grid import Grid
 from learnq._tables.parsing import dates, numbers, times
 from learnq._tables.parsing.cells import GAPS, TEXT, matches
 
@@ -19,11 +19,11 @@ class FirstRows:
     """A grid's first rows, with each cell marked as a value (number, date or time), a word or neither."""
 
     def __init__(self, grid: Grid) -> None:
-        head = grid.cells.head(SAMPLE_ROWS)
+        head = grid.head
         self.lines = head.index.tolist()
         self.after_gap = [*head.index.isin(grid.after_gaps), False]
         self.text = head.to_numpy(dtype=object)
-        self.widths = grid.widths.head(SAMPLE_ROWS).to_numpy()
+        self.widths = grid.widths.head(len(head)).to_numpy()
         self.filled = self.text != ""
         self.value = are_values(self.text)
         gap = pd.Series(self.text.ravel()).isin(GAPS).to_numpy()

@@ -9,7 +9,7 @@ import pandas as pd
 from learnq._reading.grid import Grid, filled
 from learnq._reading.header import FirstRows, are_values
 from learnq._support.notes import Threat, counted, quoted_cells
-from learnq._tables.parsing.cells import TEXT, matches
+from learnq._tables.parsing.cells import TEXT, as_shown, as_text, matches
 
 TOTAL = r"(?i)(grand |sub-?)?(totals?|totale?|totaal|sum|summe|gesamt)( ?\(.*\))?:?"
 AVERAGE = r"(?i)(average|mean):?"
@@ -46,7 +46,7 @@ def cut_table(grid: Grid, header: bool | None, notes: list[str]) -> tuple[pd.Dat
         note = f"Skipped {grid.place} {top.lines[row + 1]}, which seems to hold units or dashes: {text}."
         notes.append(Threat(note) if re.search(r"[^\W_]", text) else note)
     while len(body) > 1 and (kind := closing_row(body, grid, top)):
-        text = quoted_cells(filter(None, body.iloc[-1]))
+        text = quoted_cells(filter(None, as_text(body.iloc[-1], as_shown)))
         notes.append(Threat(f"Skipped {grid.place} {body.index[-1]}, which seems to be {kind}: {text}."))
         body = body.iloc[:-1]
     if body.empty:
@@ -74,7 +74,7 @@ def drop_repeated_headers(body: pd.DataFrame, names: list[str], place: str, note
 
 def closing_row(body: pd.DataFrame, grid: Grid, top: FirstRows) -> str | None:
     """What the last row is, if it is not data."""
-    last = body.iloc[-1].to_numpy(dtype=object)
+    last = as_text(body.iloc[-1], as_shown).to_numpy(dtype=object)
     used, values = np.flatnonzero(last != ""), are_values(last)
     first, label = used[0], last[used[0]]
     if top.used < 2 or values[first]:

@@ -18,6 +18,7 @@ def read_parquet(file: BinaryIO) -> tuple[pd.DataFrame, list[str]]:
         frame = stored.read().to_pandas(integer_object_nulls=True, date_as_object=False)
     except (pa.ArrowException, OSError) as error:
         raise ValueError("the Parquet file is damaged or cut short; save it again") from error
+    frame = frame.copy()  # Arrow's own memory cannot be edited
     if frame.empty:
         raise ValueError("the Parquet file is empty; save the table again")
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:

@@ -119,10 +119,11 @@ def read_table(
     if header is not None and not isinstance(header, bool):  # pandas's header=0 means the opposite of False
         raise ValueError(f"header= must be True (--header), False (--no-header) or None, not {header!r}")
     notes: list[str] = []
-    failure = f"Cannot read {os.fspath(path)!r}"
+    source, failure = Path(path).expanduser(), f"Cannot read {os.fspath(path)!r}"
     try:
-        columns, separator, place = untyped_columns(Path(path).expanduser(), sheet, header, encoding, notes)
         keep_text = {categorical} if isinstance(categorical, str) else set(map(str, categorical))
+        convert = not keep_text and header is not False and decimal != ","  # numbers, as the lines are split
+        columns, separator, place = raw_columns(source, sheet, header, encoding, convert, notes)
         if unknown := sorted(keep_text - set(columns)):
             names = f"{listed(unknown)}, but the columns are {listed(columns, 30)}"
             raise ValueError(f"categorical= (--categorical) names {names}")
@@ -144,8 +145,13 @@ def read_table(
     return frame
 
 
-def untyped_columns(
-    path: Path, sheet: str | int | None, header: bool | None, encoding: str | None, notes: list[str]
+def raw_columns(
+    path: Path,
+    sheet: str | int | None,
+    header: bool | None,
+    encoding: str | None,
+    convert: bool,
+    notes: list[str],
 ) -> tuple[dict[str, pd.Series], str | None, str]:
     """The columns by name, the separator, and what their index counts. Each format's library loads late."""
     check_size(path.stat().st_size)
@@ -166,7 +172,7 @@ def untyped_columns(
         else:
             from learnq._reading.delimited import read_delimited
 
-            grid = read_delimited(file.read(), encoding, notes)
+            grid = read_delimited(file.read(), encoding, convert, notes)
     body, written = cut_table(grid, header, notes)
     names = name_columns(body, written, header is False, notes)
     body = body if grid.stored is None else grid.stored.loc[body.index]

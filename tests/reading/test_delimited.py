@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learnq._reading import delimited
+from learnq._reading import clean, delimited
 from learnq._reading.grid import build_grid
 
 WESTERN = ["Zürich Köln", "José Muñoz Peña", "Orléans Besançon", "Malmö Århus Tromsø", "Zoë"]
@@ -63,7 +63,7 @@ def test_arrow_splits_as_the_careful_way_does_or_declines():
         picks = rng.integers(0, len(pieces) + len(rare) * rng.integers(2), rng.integers(1, 4, 2))
         lines = [separator.join((pieces + rare)[pick] for pick in row) for row in picks]
         data = "\n".join([*lines, separator.join("x" * picks.shape[1]), "", ""]).encode()
-        if (quick := delimited.split_rectangle(data, separator)) is not None:
+        if (quick := clean.split_clean(data, separator, convert=True)) is not None:
             careful, taken = build_grid(delimited.split(data, separator), separator), taken + 1
             pd.testing.assert_frame_equal(quick.cells, careful.cells)
             assert quick.widths.tolist() == careful.widths.tolist()
@@ -71,22 +71,104 @@ def test_arrow_splits_as_the_careful_way_does_or_declines():
     assert 150 < taken < 400
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_quick_ways_change_no_value_and_no_warning(read, monkeypatch, seed):
-    """One cell is odd, and lies beyond the samples by which the quick ways are chosen."""
+def long_table(seed):
+    """Longer than the samples by which the quick ways are chosen."""
     rng = np.random.default_rng(seed)
     frame = pd.DataFrame({"x": rng.normal(0, 50, 1200).round(seed % 4), "n": rng.integers(0, 99, 1200)})
-    frame = frame.astype(str).assign(label=rng.choice(["a", "b"], 1200))
-    odd = ["1", "007", "", "NA", "-nan", "1.234", "+5", "0x1A", "9007199254740993", "1e3", " 7", "inf"][seed]
-    frame.loc[1101, ["x", "n"]] = odd
-    text = frame.to_csv(index=False, sep=",;"[seed % 2])
-    quick = read(text)
-    monkeypatch.setattr(delimited, "split_rectangle", lambda *_: None)
-    monkeypatch.setattr("learnq._tables.parsing.numbers.read_plain", lambda *_: None)
-    monkeypatch.setattr("learnq._tables.parsing.numbers.PLAIN", "never")
-    careful = read(text)
-    pd.testing.assert_frame_equal(quick, careful, check_exact=True)
-    assert quick.attrs["warnings"] == careful.attrs["warnings"]
+    return frame.astype(str).assign(label=rng.choice(["a", "b"], 1200))
+
+
+@pytest.fixture
+def read_both_ways(read, monkeypatch):
+    def outcome(text, options):
+        try:
+            frame = read(text, **options)
+        except ValueError as error:
+            return pd.DataFrame(), str(error)
+        # The careful way may also say how it read a cell, such as +5 as 5.
+        return frame, [note for note in frame.attrs["notes"] if "was read as" not in note]
+
+    def compare(text, **options):
+        quick, quick_notes = outcome(text, options)
+        monkeypatch.setattr(delimited, "split_clean", lambda *_: None)
+        monkeypatch.setattr("learnq._tables.parsing.numbers.read_plain", lambda *_: None)
+        careful, careful_notes = outcome(text, options)
+        pd.testing.assert_frame_equal(quick, careful, check_exact=True)
+        assert quick_notes == careful_notes
+        assert quick.attrs.get("warnings") == careful.attrs.get("warnings")
+
+    return compare
+
+
+ODD_CELLS = ["1", "007", "", "NA", "-nan", "1.234", "+5", "0x1A", "9007199254740993", "1e3", " 7", "inf"]
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("columns", ["x", "n", ["x", "n"]])
+@pytest.mark.parametrize("seed, odd", list(enumerate([*ODD_CELLS, " 007", "\u00a0007", "1,5", "-0"])))
+def test_the_quick_ways_change_no_value_and_no_warning(read_both_ways, seed, odd, columns, separator):
+    frame = long_table(seed)
+    frame.loc[1101, columns] = odd
+    read_both_ways(frame.to_csv(index=False, sep=separator))
+
+
+@pytest.mark.parametrize(
+    "above, among, below",
+    [
+        ("Sales,,\n", "", ""),
+        (",,\n", "", ""),
+        ("\n" * 1100, "", ""),
+        ("Size,Size,Kind\n", "", ""),
+        ("", ",,\n", ""),
+        ("", "\n", "\n\n"),
+        ("", "x,n,label\n", ""),
+        ("", "1,2\n", ""),
+        ("", '1,2,"two\nlines"\n', ""),
+        ("", ",,a\n,9007199254740993,b\n", ""),
+        ("", "", "Total,51,\n"),
+        ("", "", ",,Source: a survey\n"),
+    ],
+)
+def test_the_quick_ways_find_the_same_table(read_both_ways, above, among, below):
+    lines = long_table(1).to_csv(index=False).splitlines(keepends=True)
+    read_both_ways("".join([above, *lines[:1100], among, *lines[1100:], below]))
+
+
+@pytest.mark.parametrize(
+    "header, options",
+    [
+        ('x,n,"label\n1,2,more"', {}),
+        ("Unnamed: 0,n,label", {}),
+        (",n,label", {}),
+        ("2019,2020,label", {}),
+        ("1.5,3,a", {}),
+        ("1.50,3,a", {"header": True}),
+        ("1.5,3,a", {"header": False}),
+        ("x,n,label", {"categorical": ["x"]}),
+        ("x,n,label", {"decimal": ","}),
+    ],
+)
+def test_the_quick_ways_heed_the_header_and_the_options(read_both_ways, header, options):
+    read_both_ways(f"{header}\n{long_table(3).to_csv(index=False, header=False)}", **options)
+
+
+def test_a_totals_row_below_converted_numbers_is_skipped(read):
+    frame = read(long_table(1)[["label", "x", "n"]].to_csv(index=False) + "Total,12.5,0\n")
+    assert len(frame) == 1200 and "totals row: 'Total', '12.5', '0'" in frame.attrs["warnings"][0]
+
+
+def test_arrow_converts_plain_numbers_and_their_gaps_as_it_splits():
+    frame = long_table(1)
+    frame.loc[[5, 1101], "x"] = ""
+    cells = clean.split_clean(frame.to_csv(index=False).encode(), ",", convert=True).cells.iloc[1:]
+    np.testing.assert_array_equal(cells[0], [float(cell or "nan") for cell in frame["x"]])
+    assert cells[1].tolist() == list(map(int, frame["n"])) and cells[2].tolist() == frame["label"].tolist()
+
+
+@pytest.mark.parametrize("size", range(3, 12))
+def test_a_code_is_seen_wherever_a_block_ends(read, monkeypatch, size):
+    monkeypatch.setattr(clean, "BLOCK", size)
+    assert read("zip,n\n" + "90210,1\n" * 1000 + "02139,1\n")["zip"].iloc[-1] == "02139"
 
 
 def test_each_formats_library_loads_only_when_needed():

@@ -158,9 +158,9 @@ def test_the_table_can_be_edited(read, as_parquet):
     assert frame["x"].tolist() == [2.5, 2.5] and frame.duplicated().any()
 
 
-def test_a_long_column_is_converted_block_by_block(read, monkeypatch):
-    monkeypatch.setattr("learnq._tables.parsing.cells.BLOCK", 7)
-    numbers = np.arange(300) + 0.25
+@pytest.mark.parametrize("n_rows", [300, 3000])
+def test_a_code_at_the_end_of_a_long_column_keeps_it_as_text(read, n_rows):
+    numbers = np.arange(n_rows) + 0.25
     assert read(table(map(str, numbers)))["x"].tolist() == numbers.tolist()
     with_a_code = read(table([*map(str, numbers), "007"]))
     assert with_a_code["x"].iloc[-1] == "007"

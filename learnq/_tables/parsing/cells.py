@@ -1,7 +1,6 @@
 """Cells of text: what counts as a gap, how to search them, and what all notations share."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar
@@ -15,7 +14,6 @@ from learnq._support.notes import Threat, counted, quoted_cells
 
 # Arrow keeps a column of text in one block of memory, and searches it without a Python loop.
 TEXT = pd.StringDtype("pyarrow")
-BLOCK = 100_000  # cells converted at a time: few enough to stay in the processor's cache
 PADDING = " \t\r\n\0\x1a\u00a0\u2009\u200b\u202f\u3000\ufeff"
 ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 MISSING = {"", "?", "NA", "na", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "NaT"}
@@ -124,14 +122,9 @@ def fields(cells: pd.Series, pattern: str) -> pd.DataFrame:
 
 def cast(cells: pd.Series, kind: pa.DataType) -> pd.Series:
     """Arrow's own reading of text that is written as a program writes it. Any other raises ArrowInvalid."""
-    text, values = pa.array(cells), np.empty(len(cells), kind.to_pandas_dtype())
-
-    def fill(start: int) -> None:
-        values[start : start + BLOCK] = pc.cast(text.slice(start, BLOCK), kind)
-
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:  # none is started for a column of one block
-        list((threads.map if len(cells) > BLOCK else map)(fill, range(0, len(cells), BLOCK)))
-    return pd.Series(values, cells.index, copy=False)
+    return pd.Series(
+        np.asarray(pc.cast(pa.array(cells), kind)), cells.index, copy=True
+    )  # Arrow's is read-only
 
 
 def to_floats(digits: pd.Series) -> pd.Series:

@@ -31,10 +31,6 @@ class Numbers(Notation):
     bare_is_percent: bool = False
     kind = "number"
 
-    def values(self, cells: pd.Series) -> pd.Series:
-        plain = self.decimal == "." and not self.bare_is_percent and matches(cells, PLAIN).all()
-        return cast(cells, pa.float64()) if plain else super().values(cells)
-
     def convert(self, cells: pd.Series) -> pd.Series:
         parts = take_apart(cells)
         parts = parts[parts["unit"].isin(["", self.unit])]
