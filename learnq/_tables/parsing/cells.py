@@ -122,9 +122,8 @@ def fields(cells: pd.Series, pattern: str) -> pd.DataFrame:
 
 def cast(cells: pd.Series, kind: pa.DataType) -> pd.Series:
     """Arrow's own reading of text that is written as a program writes it. Any other raises ArrowInvalid."""
-    return pd.Series(
-        np.asarray(pc.cast(pa.array(cells), kind)), cells.index, copy=True
-    )  # Arrow's is read-only
+    values = np.asarray(pc.cast(pa.array(cells), kind))
+    return pd.Series(values, cells.index, copy=True)  # Arrow's own memory cannot be edited
 
 
 def to_floats(digits: pd.Series) -> pd.Series:
