@@ -11,7 +11,7 @@ import numpy as np
 from learnq._kernel_bayes.pool import Pool, fit_pool, softmax
 from learnq._kernel_bayes.sample import Candidate, Sample
 
-NATS_PER_SAY = 3.0  # a choice worth this much less than another gets 1/e of its say: worths are noisy
+NATS_PER_SAY = 8.0  # a choice worth this much less than another gets 1/e of its say: worths are noisy
 LEAST_SAY = 0.1  # beside the best's. Any less would add terms and time, and change no answer
 
 
