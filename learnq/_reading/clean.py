@@ -1,10 +1,8 @@
-"""The quick way through a clean file: Arrow's own reader, which converts plain numbers as it splits."""
+"""The quick ways through a clean file, in which each line is one row and all are as wide as the first."""
 
 import csv
-from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO
-from itertools import islice
+from mmap import mmap
 
 import numpy as np
 import pandas as pd
@@ -12,57 +10,55 @@ import pyarrow as pa
 import pyarrow.csv
 
 from learnq._reading.grid import Grid, check_size
-from learnq._tables.parsing.cells import TEXT, Context, trimmed
-from learnq._tables.parsing.numbers import EXACT_BELOW, WITNESSES, read_plain
+from learnq._tables.parsing.cells import Context
+from learnq._tables.parsing.numbers import EXACT_BELOW, read_plain
 
 STRING = pa.large_string()
 BLOCK = 200_000  # bytes searched at a time: few enough to stay in the processor's cache
 
 
-def split_clean(data: bytes, separator: str, convert: bool) -> Grid | None:
-    """The grid, if each line is one row and all are as wide as the first."""
+def split_clean(data: bytes, separator: str) -> Grid:
+    """Every cell as text. Raises ArrowInvalid if the file is not clean."""
     width = len(next(csv.reader([data[: data.index(b"\n")].decode()], delimiter=separator)))
+    return Grid.of(read(data, separator, [STRING] * width), separator)
+
+
+def convert_clean(data: mmap, start: Grid) -> Grid:
+    """Convert the columns that are plain numbers at the `start` of the file, as Arrow splits the lines."""
+    kinds = [kind_of(column) for _, column in start.cells.items()]
+    cut_short = data[data.rfind(b"\n", 0, -1) :].count(b'"') % 2  # Arrow would close the quote unasked
+    if set(kinds) == {STRING} or cut_short or any(map(has_code, blocks(data))):
+        raise pa.ArrowInvalid("the cells must be seen as text")
+    # A 0 stands in for the name above a column of numbers. The grid's head has the name.
+    names = {str(j): pa.array([start.cells[j][1] if k == STRING else 0], k) for j, k in enumerate(kinds)}
+    table = pa.concat_tables([pa.table(names), read(data, ",", kinds, skip=1)])
+    if not all(is_exact(column) for column in table.columns if column.type != STRING):
+        raise pa.ArrowInvalid("a nan, or a number that a float may round, needs a closer look")
+    return replace(Grid.of(table, ","), head=start.head, quoted=start.quoted)
+
+
+def read(data: bytes | mmap, separator: str, kinds: list[pa.DataType], skip: int = 0) -> pa.Table:
+    quotes, types = data.find(b'"') >= 0, {str(number): kind for number, kind in enumerate(kinds)}
     # Unlike the csv module, Arrow takes a quote after a space for part of the cell.
-    padded = b'"' in data and any(f'{before} "'.encode() in data for before in (separator, " ", "\n"))
-    if not width or padded or separator == " " or data.startswith(b" "):
-        return None
-    blocks = [np.frombuffer(data, "uint8")[start : start + BLOCK + 2] for start in range(0, len(data), BLOCK)]
-    lines = sum(int(np.count_nonzero(block[:BLOCK] == ord("\n"))) for block in blocks)
-    check_size(rows=lines, columns=width)
-    widths = pd.Series(width, range(1, lines + 1), "int16")
-    # With another separator, the text of one column may be needed to settle the decimal mark of the next.
-    convert = convert and separator == "," and lines > WITNESSES and not any(map(has_code, blocks))
-    with suppress(pa.ArrowInvalid):
-        if convert and (grid := split_converting(data, widths)):
-            return grid
-    with suppress(pa.ArrowInvalid):
-        return Grid.of(read(data, separator, [STRING] * width, lines), widths, separator)
-    return None
-
-
-def split_converting(data: bytes, widths: pd.Series) -> Grid | None:
-    """The first lines show which columns are plain numbers. Arrow refuses a later cell that is not."""
-    head = read(b"".join(islice(BytesIO(data), WITNESSES)), ",", [STRING] * widths[1], WITNESSES)
-    if set(kinds := list(map(kind_of, head))) == {STRING}:
-        return None
-    grid = Grid.of(map(with_first_line, read(data, ",", kinds, len(widths), skip=1), head), widths, ",")
-    return replace(grid, head=Grid.of(head, widths.head(WITNESSES), ",").head)
-
-
-def read(data: bytes, separator: str, kinds: list[pa.DataType], lines: int, skip: int = 0) -> list[pa.Array]:
-    types = {str(number): kind for number, kind in enumerate(kinds)}
+    padded = quotes and any(data.find(f'{before} "'.encode()) >= 0 for before in (separator, " ", "\n"))
+    if not kinds or padded or separator == " " or data[:1] == b" ":
+        raise pa.ArrowInvalid("the cells are padded")
+    lines = sum(int(np.count_nonzero(block[:BLOCK] == 10)) for block in blocks(data)) + (data[-1:] != b"\n")
+    check_size(rows=lines, columns=len(kinds))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
         pyarrow.csv.ReadOptions(column_names=list(types), skip_rows_after_names=skip),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
-        ),
+        pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quotes, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
         pa.system_memory_pool(),  # so that NumPy can reuse what each column sets free
     )
     if skip + len(table) != lines:
         raise pa.ArrowInvalid("a row runs over several lines")
-    return [trimmed(column) if column.type == STRING else column for column in table.columns]
+    return table
+
+
+def blocks(data: bytes | mmap) -> list[np.ndarray]:
+    return [np.frombuffer(data, "uint8")[start : start + BLOCK + 2] for start in range(0, len(data), BLOCK)]
 
 
 def has_code(block: np.ndarray) -> bool:
@@ -70,18 +66,12 @@ def has_code(block: np.ndarray) -> bool:
     return bool(((block[:-2] < ord("-")) & (block[1:-1] == ord("0")) & (block[2:] >= ord("0"))).any())
 
 
-def kind_of(head: pa.ChunkedArray) -> pa.DataType:
-    cells = pd.Series(list(filter(None, head[1:].to_pylist())), dtype=TEXT)
-    if not head[0].as_py() or cells.empty or read_plain(cells, Context()) is None:
+def kind_of(column: pd.Series) -> pa.DataType:
+    name, cells = column[1], column.iloc[1:].loc[lambda cells: cells != ""]
+    if not name or cells.empty or read_plain(cells, Context()) is None:
         return STRING
     return pa.int64() if cells.str.fullmatch(r"-?\d+").all() else pa.float64()
 
 
-def with_first_line(column: pa.ChunkedArray, head: pa.ChunkedArray) -> pa.ChunkedArray | np.ndarray:
-    """A number stands in for the name of a column of numbers, which the grid's `head` keeps."""
-    if column.type == STRING:
-        return pa.chunked_array([*head[:1].chunks, *column.chunks])
-    values = np.concatenate([[0], *(chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks)])
-    if np.count_nonzero((values > -EXACT_BELOW) & (values < EXACT_BELOW)) + column.null_count < len(values):
-        raise pa.ArrowInvalid("a nan, or a number that a float may have rounded, needs a closer look")
-    return values
+def is_exact(column: pa.ChunkedArray) -> bool:
+    return all((np.abs(chunk.drop_null().to_numpy()) < EXACT_BELOW).all() for chunk in column.chunks)

@@ -4,12 +4,17 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from io import BufferedReader
+from mmap import ACCESS_READ, mmap
 
 import charset_normalizer
+import pyarrow as pa
 
-from learnq._reading.clean import split_clean
+from learnq._reading.clean import convert_clean, split_clean
 from learnq._reading.grid import MAX_BYTES, SAMPLE_ROWS, Grid, build_grid
 from learnq._support.notes import Threat
+from learnq._tables.parsing.numbers import WITNESSES
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", " ": "spaces"}
 # More would make these harder to tell apart: with cp1250, Spanish is taken for Czech.
@@ -18,7 +23,19 @@ NOT_A_TABLE = "the file is binary, compressed, PDF, HTML, XML or JSON; unpack it
 OTHER_FORMAT = r'\s*(%PDF|<(\?xml|!doctype|html|table)|(\[\s*)?\{\s*"[^"]*"\s*:)|(.*?[\x00-\x08]){3}'
 
 
-def read_delimited(data: bytes, encoding: str | None, convert: bool, notes: list[str]) -> Grid:
+def read_converting(file: BufferedReader) -> Grid | None:
+    """A long, clean, comma-separated UTF-8 file goes straight to Arrow, and is never held as text."""
+    with suppress(ValueError, OSError):  # the usual way will say what is wrong, if anything is
+        data, notes = mmap(file.fileno(), 0, access=ACCESS_READ), list[str]()
+        first = b"".join(data.readline() for _ in range(WITNESSES))
+        data.seek(0)
+        # With another separator, the text of one column may be needed to settle another's decimal mark.
+        if len(first) < len(data) and (start := read_delimited(first, None, notes)).separator == ",":
+            return None if notes or len(start.cells) < WITNESSES else convert_clean(data, start)
+    return None
+
+
+def read_delimited(data: bytes, encoding: str | None, notes: list[str]) -> Grid:
     text = decode(data, encoding, notes).replace("\ufeff", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if re.match(OTHER_FORMAT, text[:100], re.I | re.S):
@@ -35,7 +52,10 @@ def read_delimited(data: bytes, encoding: str | None, convert: bool, notes: list
     is_unchanged = text.isascii() and len(text) == len(data) and data.endswith(b"\n") and b"\r" not in data
     data = data if is_unchanged else text.encode()
     del text
-    grid = split_clean(data, separator, convert) or build_grid(split(data, separator), separator)
+    try:
+        grid = split_clean(data, separator)
+    except pa.ArrowInvalid:
+        grid = build_grid(split(data, separator), separator)
     grid.quoted = b'\n"' in data[:1_000]
     return grid
 

@@ -1,6 +1,6 @@
 """A file as a rectangle of text, before anything in it has a meaning."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from learnq._tables.parsing.cells import TEXT, trimmed
+from learnq._tables.parsing.cells import TEXT, as_text
 
 # Beyond these, an ordinary computer runs out of memory or patience. `read_table` states them.
 MAX_BYTES, MAX_COLUMNS, MAX_CELLS = 2_000_000_000, 10_000, 200_000_000
@@ -26,9 +26,14 @@ class Grid:
     quoted: bool = False  # do rows begin with a quote?
 
     @classmethod
-    def of(cls, columns: Iterable[pa.Array | np.ndarray], widths: pd.Series, separator: str | None) -> "Grid":
-        arrays = (c if isinstance(c, np.ndarray) else pd.arrays.ArrowStringArray(c) for c in columns)
-        cells = pd.DataFrame(dict(enumerate(arrays)), widths.index, copy=False)
+    def of(cls, table: pa.Table, separator: str | None, widths: pd.Series | None = None) -> "Grid":
+        """Uses the table up. Without `widths`, every line is a full row."""
+        if widths is None:
+            widths = pd.Series(table.num_columns, range(1, len(table) + 1), "int16")
+        types, pool = {pa.large_string(): TEXT}.get, pa.system_memory_pool()
+        cells = table.to_pandas(pool, types_mapper=types, split_blocks=True, self_destruct=True)
+        columns = (as_text(column) if column.dtype == TEXT else column for _, column in cells.items())
+        cells = pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(widths.index)
         used = filled(cells)
         if not used.any():
             raise ValueError("the file is empty; save the table again")
@@ -52,13 +57,13 @@ def build_grid(rows: Iterator[tuple[int, list[str]]], separator: str | None) -> 
         widest = max(widest, *widths[-len(batch) :])
         check_size(rows=len(lines), columns=widest)
         block = pa.array([row for _, row in batch], pa.list_(pa.large_string()))
-        blocks.append(trimmed(block.flatten()))
+        blocks.append(block.flatten())
     flat = pa.concat_arrays([*blocks, pa.array([""], pa.large_string())])
     width = np.array(widths, dtype=int)
     start = np.cumsum(width) - width
     # A line that is too short takes the empty cell at the end of `flat`.
-    columns = (flat.take(np.where(j < width, start + j, len(flat) - 1)) for j in range(widest))
-    return Grid.of(columns, pd.Series(width, index=lines), separator)
+    columns = {str(j): flat.take(np.where(j < width, start + j, len(flat) - 1)) for j in range(widest)}
+    return Grid.of(pa.table(columns), separator, pd.Series(width, index=lines))
 
 
 def filled(cells: pd.DataFrame) -> np.ndarray:

@@ -122,7 +122,7 @@ def read_table(
     source, failure = Path(path).expanduser(), f"Cannot read {os.fspath(path)!r}"
     try:
         keep_text = {categorical} if isinstance(categorical, str) else set(map(str, categorical))
-        convert = not keep_text and header is not False and decimal != ","  # numbers, as the lines are split
+        convert = not (keep_text or header is False or decimal == "," or encoding)  # numbers, while splitting
         columns, separator, place = raw_columns(source, sheet, header, encoding, convert, notes)
         if unknown := sorted(keep_text - set(columns)):
             names = f"{listed(unknown)}, but the columns are {listed(columns, 30)}"
@@ -170,9 +170,9 @@ def raw_columns(
 
             grid = read_workbook(file, sheet, notes)
         else:
-            from learnq._reading.delimited import read_delimited
+            from learnq._reading.delimited import read_converting, read_delimited
 
-            grid = read_delimited(file.read(), encoding, convert, notes)
+            grid = (convert and read_converting(file)) or read_delimited(file.read(), encoding, notes)
     body, written = cut_table(grid, header, notes)
     names = name_columns(body, written, header is False, notes)
     body = body if grid.stored is None else grid.stored.loc[body.index]

@@ -2,9 +2,12 @@
 
 import subprocess
 import sys
+from contextlib import suppress
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from learnq._reading import clean, delimited
@@ -63,7 +66,8 @@ def test_arrow_splits_as_the_careful_way_does_or_declines():
         picks = rng.integers(0, len(pieces) + len(rare) * rng.integers(2), rng.integers(1, 4, 2))
         lines = [separator.join((pieces + rare)[pick] for pick in row) for row in picks]
         data = "\n".join([*lines, separator.join("x" * picks.shape[1]), "", ""]).encode()
-        if (quick := clean.split_clean(data, separator, convert=True)) is not None:
+        with suppress(pa.ArrowInvalid):
+            quick = clean.split_clean(data, separator)
             careful, taken = build_grid(delimited.split(data, separator), separator), taken + 1
             pd.testing.assert_frame_equal(quick.cells, careful.cells)
             assert quick.widths.tolist() == careful.widths.tolist()
@@ -90,7 +94,7 @@ def read_both_ways(read, monkeypatch):
 
     def compare(text, **options):
         quick, quick_notes = outcome(text, options)
-        monkeypatch.setattr(delimited, "split_clean", lambda *_: None)
+        monkeypatch.setattr(clean, "read", Mock(side_effect=pa.ArrowInvalid))
         monkeypatch.setattr("learnq._tables.parsing.numbers.read_plain", lambda *_: None)
         careful, careful_notes = outcome(text, options)
         pd.testing.assert_frame_equal(quick, careful, check_exact=True)
@@ -125,6 +129,9 @@ def test_the_quick_ways_change_no_value_and_no_warning(read_both_ways, seed, odd
         ("", "1,2\n", ""),
         ("", '1,2,"two\nlines"\n', ""),
         ("", ",,a\n,9007199254740993,b\n", ""),
+        ("", '1,2,"open\n', ""),
+        ("", "", '1,2,"open\n'),
+        ("sep=,\n", "", ""),
         ("", "", "Total,51,\n"),
         ("", "", ",,Source: a survey\n"),
     ],
@@ -152,15 +159,24 @@ def test_the_quick_ways_heed_the_header_and_the_options(read_both_ways, header, 
     read_both_ways(f"{header}\n{long_table(3).to_csv(index=False, header=False)}", **options)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("last", ["1.5,2,café crème", '1.5,2,"open', "1.5,2", "1.5,2,a\n\x1a"])
+def test_the_quick_ways_heed_how_a_file_ends_and_is_encoded(read_both_ways, encoding, line_end, last):
+    read_both_ways((long_table(1).to_csv(index=False) + last).replace("\n", line_end).encode(encoding))
+
+
 def test_a_totals_row_below_converted_numbers_is_skipped(read):
     frame = read(long_table(1)[["label", "x", "n"]].to_csv(index=False) + "Total,12.5,0\n")
     assert len(frame) == 1200 and "totals row: 'Total', '12.5', '0'" in frame.attrs["warnings"][0]
 
 
-def test_arrow_converts_plain_numbers_and_their_gaps_as_it_splits():
+def test_arrow_converts_plain_numbers_and_their_gaps_as_it_splits(tmp_path):
     frame = long_table(1)
     frame.loc[[5, 1101], "x"] = ""
-    cells = clean.split_clean(frame.to_csv(index=False).encode(), ",", convert=True).cells.iloc[1:]
+    frame.to_csv(tmp_path / "long.csv", index=False)
+    with (tmp_path / "long.csv").open("rb") as file:
+        cells = delimited.read_converting(file).cells.iloc[1:]
     np.testing.assert_array_equal(cells[0], [float(cell or "nan") for cell in frame["x"]])
     assert cells[1].tolist() == list(map(int, frame["n"])) and cells[2].tolist() == frame["label"].tolist()
 

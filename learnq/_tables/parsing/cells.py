@@ -90,12 +90,13 @@ def trimmed(text: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def without_gaps(cells: pd.Series, notes: list[str], gaps: set[str] = MISSING) -> pd.Series:
-    missing = among(cells, gaps)
+    if not (missing := among(cells, gaps)).any():
+        return cells
     if len(marked := cells[missing & (cells != "")]):
         note = f"Column {cells.name!r} has {counted(len(marked), 'cell')} marked missing: "
         note += f"{quoted_cells(marked.unique())}."
         notes.append(Threat(note) if among(marked, ERRORS).any() else note)
-    return cells[~missing] if missing.any() else cells
+    return cells[~missing]
 
 
 def among(cells: pd.Series, words: set[str]) -> pd.Series:
