@@ -1,17 +1,16 @@
 """The quick ways through a clean file, in which each line is one row and all are as wide as the first."""
 
 import csv
+import re
 from dataclasses import replace
 from mmap import mmap
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
 from learnq._reading.grid import Grid, check_size
-from learnq._tables.parsing.cells import Context
-from learnq._tables.parsing.numbers import EXACT_BELOW, read_plain
+from learnq._tables.parsing.numbers import EXACT_BELOW, NO_PROOF, PLAIN
 
 STRING = pa.large_string()
 BLOCK = 200_000  # bytes searched at a time: few enough to stay in the processor's cache
@@ -25,12 +24,13 @@ def split_clean(data: bytes, separator: str) -> Grid:
 
 def convert_clean(data: mmap, start: Grid) -> Grid:
     """Convert the columns that are plain numbers at the `start` of the file, as Arrow splits the lines."""
-    kinds = [kind_of(column) for _, column in start.cells.items()]
+    first = start.cells.to_numpy().T.tolist()
+    kinds = [kind_of(name, cells) for name, *cells in first]
     cut_short = data[data.rfind(b"\n", 0, -1) :].count(b'"') % 2  # Arrow would close the quote unasked
     if set(kinds) == {STRING} or cut_short or any(map(has_code, blocks(data))):
         raise pa.ArrowInvalid("the cells must be seen as text")
     # A 0 stands in for the name above a column of numbers. The grid's head has the name.
-    names = {str(j): pa.array([start.cells[j][1] if k == STRING else 0], k) for j, k in enumerate(kinds)}
+    names = {str(j): pa.array([first[j][0] if k == STRING else 0], k) for j, k in enumerate(kinds)}
     table = pa.concat_tables([pa.table(names), read(data, ",", kinds, skip=1)])
     if not all(is_exact(column) for column in table.columns if column.type != STRING):
         raise pa.ArrowInvalid("a nan, or a number that a float may round, needs a closer look")
@@ -66,11 +66,13 @@ def has_code(block: np.ndarray) -> bool:
     return bool(((block[:-2] < ord("-")) & (block[1:-1] == ord("0")) & (block[2:] >= ord("0"))).any())
 
 
-def kind_of(column: pd.Series) -> pa.DataType:
-    name, cells = column[1], column.iloc[1:].loc[lambda cells: cells != ""]
-    if not name or cells.empty or read_plain(cells, Context()) is None:
+def kind_of(name: str, cells: list[str]) -> pa.DataType:
+    def all_are(pattern: str) -> bool:
+        return all(map(re.compile(pattern).fullmatch, filter(None, cells)))
+
+    if not name or not any(cells) or not all_are(PLAIN):
         return STRING
-    return pa.int64() if cells.str.fullmatch(r"-?\d+").all() else pa.float64()
+    return pa.int64() if all_are(r"-?\d+") else STRING if all_are(NO_PROOF) else pa.float64()
 
 
 def is_exact(column: pa.ChunkedArray) -> bool:

@@ -1,4 +1,4 @@
-"""A file as a rectangle of text, before anything in it has a meaning."""
+"""A file as a rectangle of cells, before the table in it has been found."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -15,6 +15,7 @@ PLAIN = rf"-?\d+(?:\.\d+)?{EXPONENT}"
 POINT = rf"(?:\d+\.?\d*|\.\d+){EXPONENT}|[1-9]\d{{0,2}}(?:(?:,\d\d)*,\d{{3}}|(?:[, ']\d{{3}})+)(?:\.\d*)?"
 COMMA = rf"(?:\d*,)?\d+{EXPONENT}|[1-9]\d{{0,2}}(?:[. ']\d{{3}})+(?:,\d+)?"
 EITHER = r"[1-9]\d{0,2}[.,]\d{3}"
+NO_PROOF = rf"[^.]*|-?{EITHER}|.*e0"  # plain numbers that do not show a point to be decimal
 INFINITY = r"(?i:inf|infinity)"
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿₦₱₴]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?"
 UNIT = r"%|[kmc]?[gm]|°[CF]?| [A-Za-zμ°][A-Za-z/]{0,9}[23]?"
@@ -49,7 +50,7 @@ class Numbers(Notation):
 def read_plain(cells: pd.Series, context: Context) -> pd.Series | None:
     """The quick way, if all are numbers as a program writes them, and any point is surely decimal."""
     first = cells.head(WITNESSES)
-    proved = context.decimal != "," and not matches(first, rf"[^.]*|-?{EITHER}|.*e0").all()
+    proved = context.decimal != "," and not matches(first, NO_PROOF).all()
     with suppress(pa.ArrowInvalid):
         if matches(first, PLAIN).all() and (proved or not cells.str.contains(".", regex=False).any()):
             values = cast(cells, pa.float64())
