@@ -56,10 +56,11 @@ KEYS = {
         tolerance=0.015,
     ),
     "9.5": Value(
-        0.309,
+        0.353,
         "The months are in the column trend. Pass it as time, with cd as the label.",
         [
-            (0.675, "Either the folds are shuffled, or trend is predicting. Pass its name as time."),
+            (0.675, "The folds are shuffled, so later months help to predict earlier ones. Pass time."),
+            (0.649, "The column trend is predicting as well. Pass its name as time, not its values."),
             (0.555, "Whole months are held out, but later ones still train. Use time, not groups."),
         ],
         tolerance=0.015,

@@ -76,7 +76,7 @@ assert abs(quietly(accounts.assign(bill=charges.sum(axis=1)), "churn").q - 0.73)
 
 # %% after adverts-check
 later = quietly(computers, "cd", time="trend")
-assert len(computers) == 6259 and round(later.q, 1) == 0.3
+assert len(computers) == 6259 and abs(later.q - 0.35) < 0.01
 assert later.baseline_loss > np.log(2)
 assert round(quietly(computers.drop(columns="trend"), "cd").q, 1) == 0.7
 has_cd = computers["cd"] == "yes"

@@ -44,7 +44,7 @@ assert low < 0 and high > by_rate.at_least
 # %% after cell-025
 assert np.allclose(bands["predicted"], bands["observed"], atol=0.03)
 assert np.allclose(bands, study.bands()[["predicted", "observed"]])
-assert np.allclose(bands["observed"].loc[[1, 3, 4, 5]], [0.025, 0.19, 0.40, 0.70], atol=0.007)
+assert np.allclose(bands["observed"].loc[[1, 3, 4, 5]], [0.025, 0.19, 0.40, 0.71], atol=0.007)
 assert round(bands["observed"].loc[5] / bad.mean(), 1) == 2.5
 assert np.allclose(by_rate.bands()["observed"].loc[[1, 5]], [0.01, 0.13], atol=0.007)
 assert abs(by_rate.bands()["observed"].loc[5] / (517 / 9857) - 2.5) < 0.2

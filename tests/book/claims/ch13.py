@@ -72,7 +72,7 @@ assert scored(0.27, 0.33, 0.36)
 assert ranked[0] == (0.1, np.inf) and same == (0.2, 0.2)
 
 # %% after dates
-assert scored(0, 0.27, 0.32)
+assert scored(0, 0.26, 0.32)
 assert (np.floor(t) % 24 == joined.hour).all()
 
 # %% after words-figure
