@@ -53,28 +53,28 @@ def trials():
     }
 
 
-def measure(tables, switches):
+def measure(X, y, switches):
     with ExitStack() as stack:
         for name, stand_in in switches.items():
             stack.enter_context(
                 patch(f"learnq._kernel_bayes.{name}", stand_in, create=name.endswith("texts"))
             )
         start = time.process_time()
-        found = {
-            (heading, name): learning_quotient(X, y).q
-            for heading, own in tables.items()
-            for name, (X, y) in own.items()
-        }
-        return pd.Series(found), time.process_time() - start
+        return learning_quotient(X, y).q, time.process_time() - start
 
 
 def parts():
-    tables, rows = trials(), {}
-    headings = ["14 problems", "18 tables", "noise"]
-    whole, seconds = min((measure(tables, {}) for _ in range(2)), key=lambda run: run[1])
-    for part, switches in SWITCHES.items():
-        found, without = measure(tables, switches)
-        added, share = whole - found, f"{1 - without / seconds:z.0%}".replace("-", "−")
+    tables = {(heading, name): table for heading, own in trials().items() for name, table in own.items()}
+    # Every switch is tried on one table before the next, so that the machine's slow spells fall on all alike.
+    settings = {"warming up": {}, "whole": {}, **SWITCHES}
+    runs = np.array([[measure(X, y, switches) for switches in settings.values()] for X, y in tables.values()])
+    found, seconds = (
+        pd.DataFrame(values, pd.Index(list(tables)), list(settings)) for values in runs.transpose(2, 0, 1)
+    )
+    headings, rows = ["14 problems", "18 tables", "noise"], {}
+    for part in SWITCHES:
+        added = found["whole"] - found[part]
+        share = f"{1 - seconds[part].sum() / seconds['whole'].sum():z.0%}".replace("-", "−")
         rows[part] = [*(added[heading].mean() for heading in headings), added.max(), added.idxmax()[1], share]
     table = pd.DataFrame.from_dict(rows, "index", columns=[*headings, "most", "on", "time"])
     return table.rename_axis("Q added by")
