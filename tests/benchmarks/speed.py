@@ -80,10 +80,10 @@ def from_the_file():
 
 def side_by_side():
     rows = [
-        (task, f"{ours:.2f} s", peer, f"{theirs:.2f} s", f"{ours / theirs:.2f}")
+        (task, f"{ours:.2f}", peer, f"{theirs:.2f}", f"{ours / theirs:.2f}")
         for task, ours, peer, theirs in races()
     ]
-    return pd.DataFrame(rows, columns=["Task", "time", "peer", "peer's time", "ratio"]).set_index("Task")
+    return pd.DataFrame(rows, columns=["Task", "seconds", "peer", "its seconds", "ratio"]).set_index("Task")
 
 
 def one_size(n_rows):
