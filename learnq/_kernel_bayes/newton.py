@@ -5,7 +5,7 @@ stop short. Its methods that use the curvature either have no floors or are slow
 """
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 from scipy.optimize import nnls
@@ -22,7 +22,10 @@ class Guess(Protocol):
     def slope_and_curvature(self) -> tuple[np.ndarray, np.ndarray]: ...
 
 
-def descend(judge: Callable[[np.ndarray], Guess], numbers: np.ndarray, floor: np.ndarray) -> Guess:
+AnyGuess = TypeVar("AnyGuess", bound=Guess)
+
+
+def descend(judge: Callable[[np.ndarray], AnyGuess], numbers: np.ndarray, floor: np.ndarray) -> AnyGuess:
     """Step downhill from these numbers until there is nothing to save, halving a step that overshoots."""
     best = judge(numbers)
     for _ in range(MOST_STEPS):

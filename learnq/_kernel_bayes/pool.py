@@ -51,8 +51,8 @@ def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool, with_doubt: bo
     numbers = np.concatenate([first * spreads, start.offsets + first @ centres, [logit(1 - FIRST_DOUBT)]])
     floor = np.repeat([0, LEAST_OFFSET, logit(1 - MOST_DOUBT)], [n_terms, n_classes, 1])
     best = descend(partial(_Guess, sample, terms, with_doubt), numbers, floor)
-    weights, doubt = best.numbers[:n_terms] / spreads, with_doubt * float(expit(-best.numbers[-1]))
-    return Pool(weights, best.numbers[n_terms:-1] - weights @ centres, doubt, best.loss)
+    weights = best.weights / spreads
+    return Pool(weights, best.offsets - weights @ centres, best.doubt, best.loss)
 
 
 class _Guess:
@@ -60,13 +60,14 @@ class _Guess:
 
     def __init__(self, sample: Sample, terms: np.ndarray, with_doubt: bool, numbers: np.ndarray) -> None:
         self.sample, self.terms, self.with_doubt, self.numbers = sample, terms, with_doubt, numbers
-        weights, offsets = numbers[: len(terms)], numbers[len(terms) : -1]
-        self.doubt = with_doubt * float(expit(-numbers[-1]))
-        self.posterior = softmax(_scores(weights, offsets, terms))
+        self.weights, self.offsets = numbers[: len(terms)], numbers[len(terms) : -1]
+        self.doubt = float(expit(-numbers[-1])) if with_doubt else 0.0
+        self.posterior = softmax(_scores(self.weights, self.offsets, terms))
         earned = (1 - self.doubt) * (self.posterior * sample.one_hot).sum(axis=0)
         given = earned + self.doubt * sample.own_prior
         self.explained = earned / given  # how far the terms, and not the doubt, explain each row's label
-        self.loss = float(WEIGHT_CHARGE * weights.sum() - (sample.repeats * np.log(given)).sum(dtype=float))
+        charge = WEIGHT_CHARGE * self.weights.sum()
+        self.loss = float(charge - (sample.repeats * np.log(given)).sum(dtype=float))
         if with_doubt:
             self.loss -= DOUBT_ROWS * log_expit(-numbers[-1]) + SURE_ROWS * log_expit(numbers[-1])
 

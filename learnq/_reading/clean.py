@@ -43,7 +43,8 @@ def read(data: bytes | mmap, separator: str, kinds: list[pa.DataType], skip: int
     padded = quotes and any(data.find(f'{before} "'.encode()) >= 0 for before in (separator, " ", "\n"))
     if not kinds or padded or separator == " " or data[:1] == b" ":
         raise pa.ArrowInvalid("the cells are padded")
-    lines = sum(int(np.count_nonzero(block[:BLOCK] == 10)) for block in blocks(data)) + (data[-1:] != b"\n")
+    lines = sum(int(np.count_nonzero(block[:BLOCK] == ord("\n"))) for block in blocks(data))
+    lines += data[-1:] != b"\n"
     check_size(rows=lines, columns=len(kinds))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
@@ -58,6 +59,7 @@ def read(data: bytes | mmap, separator: str, kinds: list[pa.DataType], skip: int
 
 
 def blocks(data: bytes | mmap) -> list[np.ndarray]:
+    """Each runs two bytes into the next, so that `has_code` misses nothing at a join."""
     return [np.frombuffer(data, "uint8")[start : start + BLOCK + 2] for start in range(0, len(data), BLOCK)]
 
 
@@ -67,12 +69,16 @@ def has_code(block: np.ndarray) -> bool:
 
 
 def kind_of(name: str, cells: list[str]) -> pa.DataType:
+    """The rule of `read_plain`, without pandas, which is slow to set up for thousands of short columns."""
+
     def all_are(pattern: str) -> bool:
         return all(map(re.compile(pattern).fullmatch, filter(None, cells)))
 
     if not name or not any(cells) or not all_are(PLAIN):
         return STRING
-    return pa.int64() if all_are(r"-?\d+") else STRING if all_are(NO_PROOF) else pa.float64()
+    if all_are(r"-?\d+"):
+        return pa.int64()
+    return STRING if all_are(NO_PROOF) else pa.float64()
 
 
 def is_exact(column: pa.ChunkedArray) -> bool:

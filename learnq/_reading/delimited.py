@@ -28,7 +28,7 @@ def read_converting(file: BufferedReader) -> Grid | None:
     with suppress(ValueError, OSError):  # the usual way will say what is wrong, if anything is
         data, notes = mmap(file.fileno(), 0, access=ACCESS_READ), list[str]()
         first = b"".join(data.readline() for _ in range(WITNESSES))
-        data.seek(0)
+        data.seek(0)  # a map is searched from where it stands
         # With another separator, the text of one column may be needed to settle another's decimal mark.
         if len(first) < len(data) and (start := read_delimited(first, None, notes)).separator == ",":
             return None if notes or len(start.cells) < WITNESSES else convert_clean(data, start)

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from contextlib import suppress
 from unittest.mock import Mock
 
 import numpy as np
@@ -66,12 +65,14 @@ def test_arrow_splits_as_the_careful_way_does_or_declines():
         picks = rng.integers(0, len(pieces) + len(rare) * rng.integers(2), rng.integers(1, 4, 2))
         lines = [separator.join((pieces + rare)[pick] for pick in row) for row in picks]
         data = "\n".join([*lines, separator.join("x" * picks.shape[1]), "", ""]).encode()
-        with suppress(pa.ArrowInvalid):
+        try:
             quick = clean.split_clean(data, separator)
-            careful, taken = build_grid(delimited.split(data, separator), separator), taken + 1
-            pd.testing.assert_frame_equal(quick.cells, careful.cells)
-            assert quick.widths.tolist() == careful.widths.tolist()
-            assert quick.after_gaps.tolist() == careful.after_gaps.tolist()
+        except pa.ArrowInvalid:
+            continue
+        careful, taken = build_grid(delimited.split(data, separator), separator), taken + 1
+        pd.testing.assert_frame_equal(quick.cells, careful.cells)
+        assert quick.widths.tolist() == careful.widths.tolist()
+        assert quick.after_gaps.tolist() == careful.after_gaps.tolist()
     assert 150 < taken < 400
 
 
@@ -169,6 +170,12 @@ def test_the_quick_ways_heed_how_a_file_ends_and_is_encoded(read_both_ways, enco
 def test_a_totals_row_below_converted_numbers_is_skipped(read):
     frame = read(long_table(1)[["label", "x", "n"]].to_csv(index=False) + "Total,12.5,0\n")
     assert len(frame) == 1200 and "totals row: 'Total', '12.5', '0'" in frame.attrs["warnings"][0]
+
+
+def test_converted_numbers_can_be_edited(read):
+    frame = read(long_table(1).to_csv(index=False))
+    frame.loc[0, "x"], frame.loc[0, "n"] = 0.5, 100
+    assert (frame["x"][0], frame["n"][0]) == (0.5, 100)
 
 
 def test_arrow_converts_plain_numbers_and_their_gaps_as_it_splits(tmp_path):
