@@ -15,6 +15,7 @@ from learnq._diagnostics.estimate import LEAST_FALL, Estimate, could_not_run
 from learnq._support.notes import Note, listed, warning
 from learnq._tables.groups import TIME_BLOCKS, cut_by_time
 from learnq._tables.problem import Problem
+from learnq._tables.sampling import sample as drawn
 
 SAMPLE = 20_000  # cases, from a table of counts
 ABOUT_AS_LOW = 1 / 3  # of the way up from the lowest Q that any sign leaves to the whole Q
@@ -89,7 +90,7 @@ class Dependence:
 
     @property
     def note(self) -> Note:
-        q, (low, high) = self.remaining.result.q, self.remaining.result.confidence_interval()
+        q, (low, high) = self.remaining.result.q, self.remaining.result.interval()
         condition = {
             Cause.PERSON: "for values not seen before",
             Cause.OVERSAMPLING: "without them",
@@ -109,7 +110,7 @@ def find_signs(problem: Problem) -> list[Sign]:
     """The most particular come first."""
     if not problem.typed:
         return []
-    cases = problem.written_out(SAMPLE)  # which have no order of their own if they were counted
+    cases = drawn(problem, SAMPLE, 0)  # which have no order of their own if they were counted
     signs = [] if problem.has_named_groups else [*_people(problem, cases), *_copies(problem)]
     return signs if problem.times is not None else [*signs, *_drift(problem, cases)]
 
@@ -117,7 +118,9 @@ def find_signs(problem: Problem) -> list[Sign]:
 def _people(problem: Problem, cases: Problem) -> list[Sign]:
     signs = []
     for columns in people.recognised(cases):
-        adjusted = replace(problem, groups=people.groups_of(problem, columns), repeats=None, parts=None)
+        adjusted = replace(
+            problem, groups=people.groups_of(problem, columns), has_named_groups=True, parts=None
+        )
         is_identifier = len(columns) == 1 and people.is_only_a_name(cases, columns[0])
         signs.append(Sign(Cause.PERSON, adjusted, tuple(problem.names[columns]), is_identifier))
     return signs
@@ -129,7 +132,9 @@ def _copies(problem: Problem) -> list[Sign]:
     if problem.amounts is None and (made := near_duplicates.interpolated(problem)) is not None:
         return [Sign(Cause.OVERSAMPLING, problem.with_rows(np.flatnonzero(~made)))]
     copies = near_duplicates.near_copies(problem)
-    return [] if copies is None else [Sign(Cause.COPIES, replace(problem, groups=copies, repeats=None))]
+    return (
+        [] if copies is None else [Sign(Cause.COPIES, replace(problem, groups=copies, has_named_groups=True))]
+    )
 
 
 def _drift(problem: Problem, cases: Problem) -> list[Sign]:
@@ -193,4 +198,4 @@ def _order_matters(forward: Estimate, sign: Sign) -> bool:
         return True
     # In a table sorted by a measurement, they must extrapolate beyond the values seen. Blocks need not.
     blocks = cut_by_time(times, np.arange(1, TIME_BLOCKS) / TIME_BLOCKS)
-    return placebo.falls_to(forward.on(replace(problem, times=None, groups=blocks, repeats=None)))
+    return placebo.falls_to(forward.on(replace(problem, times=None, groups=blocks, has_named_groups=True)))

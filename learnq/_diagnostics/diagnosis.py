@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from learnq._diagnostics.count_column import count_notes
-from learnq._diagnostics.dates import unused_date_notes
 from learnq._diagnostics.dependence import Cause, Dependence, Sign, find_dependence, find_signs
 from learnq._diagnostics.estimate import Estimate, could_not_run
 from learnq._diagnostics.leaks import leak_notes
@@ -14,7 +13,7 @@ from learnq._diagnostics.order import sorted_by_a_measurement
 from learnq._diagnostics.reliance import MOST, Reliance, leading_columns
 from learnq._kernel_bayes import KernelBayesClassifier
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import HeldOut
 from learnq._quotient.scoring import score
 from learnq._support.notes import Note, warning
 
@@ -47,7 +46,7 @@ class _Remainder:
 
 def diagnose_result(
     crossval: CrossValidation,
-    result: LearningQuotient,
+    result: HeldOut,
     estimator: Any,
     columns: Collection[Hashable] | None = None,
 ) -> Diagnosis:
@@ -81,7 +80,7 @@ def diagnose(estimate: Estimate, wants_reliance: bool = True) -> Diagnosis:
         current = dependence.remaining if dependence else estimate
         tries_leading = wants_reliance or any(map(_names_many_people, signs))
         second = _check_for_leaks(current, suspects, signs, seeks_hidden, tries_leading)
-    counts, dates = count_notes(problem), unused_date_notes(estimate)
+    counts, dates = count_notes(problem), []
     inflating = (*counts, *leaks, *first, *second.notes)
     return replace(
         second,
@@ -164,7 +163,7 @@ def _hidden_dependence(
     return replace(found, set_aside=(*possible_leaks, *counters)), untested
 
 
-def _is_clear(before: LearningQuotient, after: LearningQuotient) -> bool:
+def _is_clear(before: HeldOut, after: HeldOut) -> bool:
     """The rows have passed the check once. Each further try could raise a false alarm, so ask more."""
     return before.q - after.q > SECOND_TRY * after.standard_error
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import HeldOut
 from learnq._tables.problem import Problem
 from learnq._tables.typed import TypedColumn
 
@@ -22,13 +22,13 @@ class Estimate:
     """Nothing is fitted until `result` is read."""
 
     crossval: CrossValidation
-    score: Callable[[CrossValidation], LearningQuotient]
+    score: Callable[[CrossValidation], HeldOut]
     can_drop: bool = True  # a caller's estimator may name its columns, and so must be given them all
     columns: Collection[Hashable] | None = None  # those that predict, if not all
-    known: LearningQuotient | None = None
+    known: HeldOut | None = None
 
     @cached_property
-    def result(self) -> LearningQuotient:
+    def result(self) -> HeldOut:
         return self.known or self.score(replace(self.crossval, problem=self.predictors))
 
     @property

@@ -13,6 +13,7 @@ from scipy.special import betainc
 from learnq._diagnostics import amount_leaks, settled
 from learnq._support.notes import Note, each, listed, warning
 from learnq._tables.problem import Problem
+from learnq._tables.sampling import sample as drawn
 from learnq._tables.typed import TypedColumn
 
 SAMPLE = 5000  # rows are enough to see a pattern this strong
@@ -37,7 +38,7 @@ REMEDY = "Check that it is known before the label is; if it is not, drop it."
 
 def leak_notes(problem: Problem) -> list[Note]:
     """A warning for each finding, which names its columns. A column gets only the plainest that fits it."""
-    problem = problem.written_out(SAMPLE)
+    problem = drawn(problem, SAMPLE, 0)
     findings = _of_classes(problem) if problem.amounts is None else _of_amounts(problem)
     notes = []
     for finding in dict.fromkeys(findings.values()):
@@ -47,7 +48,7 @@ def leak_notes(problem: Problem) -> list[Note]:
 
 
 def _of_classes(problem: Problem) -> dict[int, str]:
-    sample = problem.shuffled_sample(SAMPLE)
+    sample = drawn(problem, SAMPLE, 0)
     findings = dict.fromkeys(_suspects(sample), GIVES_AWAY)
     for j, typed in enumerate(problem.typed):
         if j not in findings and (code := _filled_for_one_class(typed, problem)) is not None:
@@ -63,7 +64,7 @@ def _of_classes(problem: Problem) -> dict[int, str]:
 
 
 def _of_amounts(problem: Problem) -> dict[int, str]:
-    sample = problem.shuffled_sample(SAMPLE)
+    sample = drawn(problem, SAMPLE, 0)
     amounts = sample.targets
     if len(amounts) < FEWEST:
         return {}

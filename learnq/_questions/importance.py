@@ -13,7 +13,7 @@ from learnq._diagnostics.leaks import leak_notes
 from learnq._kernel_bayes import column_q
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.fitting import Fit, fit
-from learnq._quotient.result import LearningQuotient, difference
+from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import Predictions, gather, hold_out, score
 from learnq._quotient.training import Training
 from learnq._support.notes import announce, listed, warning
@@ -110,14 +110,14 @@ def feature_importance(
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
     crossval = set_up(X, y, cv, random_state, n_jobs, task=task, **roles)
     table, full = rank_columns(crossval, estimator)
-    notes = [*crossval.notes, *full._notes, *diagnose_result(crossval, full, estimator).notes]
+    notes = [*crossval.notes, *full.notes, *diagnose_result(crossval, full, estimator).notes]
     table.attrs = {"q": full.q, "notes": announce(notes)}
     return table
 
 
 def rank_columns(
     crossval: CrossValidation, estimator: Any, fit_whole: Callable[[Training], Fit] | None = None
-) -> tuple[pd.DataFrame, LearningQuotient]:
+) -> tuple[pd.DataFrame, HeldOut]:
     """The table of `feature_importance`, and the estimate from all the columns that it was made with.
 
     `fit_whole` gives a fold's fit to all the columns, for a caller that has made it already.
@@ -127,7 +127,7 @@ def rank_columns(
 
     def alone(name: Hashable) -> tuple[float, ...]:
         result = score(crossval.with_columns([name]), estimator)
-        return result.q, *result.confidence_interval()
+        return result.q, *result.interval()
 
     (whole, *without), notes = hold_out(crossval, without_each, "Without each")
     full = gather(crossval, whole, notes)

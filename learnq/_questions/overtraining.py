@@ -11,7 +11,8 @@ from learnq._diagnostics.diagnosis import diagnose_result
 from learnq._quotient.baseline import losses_of
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.fitting import fit
-from learnq._quotient.result import LearningQuotient, difference, note_lines
+from learnq._quotient.heldout import HeldOut, difference
+from learnq._quotient.result import note_lines
 from learnq._quotient.scoring import Predictions, gather, hold_out, score
 from learnq._quotient.training import Training
 from learnq._support.notes import Note, announce, significant
@@ -136,7 +137,7 @@ def check_overtraining(
     far_below = train_loss < min(guide.loss, heldout.loss) - FAR_BELOW * baseline
     verdict = _verdict(far_below, worse=behind > WORSE and behind_low > 0)
     best, model = (heldout, estimator) if behind < 0 else (guide, reference)
-    notes = [*crossval.notes, *heldout._notes, *guide._notes]
+    notes = [*crossval.notes, *heldout.notes, *guide.notes]
     notes += diagnose_result(crossval, best, model).notes
     notes += map(Note, _remarks(heldout, guide, verdict))
     return OvertrainingCheck(
@@ -144,17 +145,17 @@ def check_overtraining(
     )
 
 
-def _remarks(heldout: LearningQuotient, guide: LearningQuotient, verdict: str) -> Iterator[str]:
+def _remarks(heldout: HeldOut, guide: HeldOut, verdict: str) -> Iterator[str]:
     behind, low, high = difference(guide, heldout)
     if behind < -WORSE and high < 0:
         yield "The model beats the reference on new rows, so the reference loss is too high a guide."
     if behind > WORSE and low <= 0:
         yield "The model looks worse than the reference, but there are too few rows to be sure."
-    if verdict == "underfit" and heldout.q < -WORSE and heldout.task != REGRESSION:
+    if verdict == "underfit" and heldout.q < -WORSE and heldout.baseline.task != REGRESSION:
         yield "The model is worse than the baseline on new rows: it is overconfident, so calibrate it."
 
 
-def _on_both_sides(crossval: CrossValidation, estimator: Any) -> tuple[LearningQuotient, float]:
+def _on_both_sides(crossval: CrossValidation, estimator: Any) -> tuple[HeldOut, float]:
     """The held-out estimate, and the mean loss of the same fits on their own training rows."""
 
     def work(training: Training, test: np.ndarray) -> Predictions:

@@ -116,7 +116,7 @@ def permutation_test(
     null = np.array(run_each(shuffled_q, generators, n_permutations, "Shuffles", n_jobs))
     as_good = np.sum(null >= real.q - 1e-12)  # a tie counts, even if rounding has broken it
     pvalue = (1 + as_good) / (1 + n_permutations)
-    notes = [*crossval.notes, *real._notes, *diagnose_result(crossval, real, estimator).notes]
+    notes = [*crossval.notes, *real.notes, *diagnose_result(crossval, real, estimator).notes]
     return PermutationTest(real.q, float(pvalue), null, announce(notes))
 
 

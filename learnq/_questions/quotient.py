@@ -1,12 +1,11 @@
 """The learning quotient (chapters 8 and 9)."""
 
-from dataclasses import replace
 from typing import Any
 
 from learnq._diagnostics.diagnosis import diagnose_result
 from learnq._diagnostics.small_table import interval_notes
 from learnq._quotient.crossval import set_up
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.result import LearningQuotient, as_result
 from learnq._quotient.scoring import score
 from learnq._support.notes import announce
 
@@ -92,10 +91,10 @@ def learning_quotient(
     0.9
     """
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, **roles)
+    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, keeps_dates=estimator is None, **roles)
     result = score(crossval, estimator)
     diagnosis = diagnose_result(crossval, result, estimator)
-    notes = [*crossval.notes, *result._notes, *diagnosis.notes]
+    notes = [*crossval.notes, *result.notes, *diagnosis.notes]
     if not crossval.is_resubstitution:  # which errs the other way, and has a note of its own
         notes += interval_notes(crossval.problem, result, diagnosis.may_be_too_high)
-    return replace(result, notes=announce(notes), _notes=tuple(notes))
+    return as_result(result, result.interval, announce(notes))

@@ -9,7 +9,7 @@ import pandas as pd
 from learnq._diagnostics.diagnosis import diagnose_result
 from learnq._diagnostics.leaks import leak_notes
 from learnq._quotient.crossval import set_up
-from learnq._quotient.result import LearningQuotient, difference
+from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import score
 from learnq._support.notes import Note, announce
 from learnq._support.progress import run_each
@@ -62,12 +62,12 @@ def compare_subsets(
     rows = []
     for result in results:
         behind = (0.0, 0.0, 0.0) if result is best else difference(best, result)
-        rows.append((result.q, *result.confidence_interval(), *behind))
+        rows.append((result.q, *result.interval(), *behind))
     titles = pd.Index([title for title, _ in named], name="subset", tupleize_cols=False)
     table = pd.DataFrame(rows, titles, ["q", "q_low", "q_high", "behind", "behind_low", "behind_high"])
     used = dict.fromkeys(name for _, names in named for name in names)  # each once, in order
     best_names = named[results.index(best)][1]
-    notes = [*crossval.notes, *(note for result in results for note in result._notes)]
+    notes = [*crossval.notes, *(note for result in results for note in result.notes)]
     notes += diagnose_result(crossval, best, estimator, best_names).notes
     notes += leak_notes(crossval.problem.with_columns([name for name in used if name not in best_names]))
     table.attrs["notes"] = announce(notes)
@@ -141,17 +141,17 @@ def select_features(
     remaining, so_far = list(crossval.problem.names), 0.0
     final, notes = None, list(crossval.notes)
 
-    def score_with(name: Hashable) -> LearningQuotient:
+    def score_with(name: Hashable) -> HeldOut:
         return score(crossval.with_columns([*chosen, name]), estimator)
 
     while remaining and len(chosen) != max_features:
         results = run_each(score_with, remaining, len(remaining), f"Step {len(chosen) + 1}", n_jobs)
         best = max(results, key=lambda result: result.q)
-        notes += best._notes
+        notes += best.notes
         if best.q - so_far < min_gain:
             break
         winner = remaining.pop(results.index(best))
-        chosen[winner] = (best.q, *best.confidence_interval(), best.q - so_far)
+        chosen[winner] = (best.q, *best.interval(), best.q - so_far)
         so_far, final = best.q, best
     index = pd.Index(list(chosen), name="column", tupleize_cols=False)
     table = pd.DataFrame(list(chosen.values()), index, ["q", "q_low", "q_high", "gain"], dtype=float)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from learnq._quotient.folds import Fold, is_number_of_folds, make_folds
-from learnq._quotient.training import MOST_CASES
 from learnq._support.notes import Note
 from learnq._tables.prepare import prepare
 from learnq._tables.problem import Problem
 
+MOST_CASES = 40_000  # written out for one fit, so that memory does not grow with the counts
 MOST_COUNTED_FOLDS = 100  # with counts, each row is held once for each fold
 
 
@@ -24,7 +24,14 @@ class CrossValidation:
     random_state: int | None
     n_jobs: int | None
     notes: tuple[Note, ...] = ()  # on the table and on the folds
-    most_cases: int = MOST_CASES  # that one fit draws from a table of counts
+    most_cases: int | None = None  # that one fit may draw from its training rows
+    cv: Any = 5  # as the caller gave it
+    independent: bool = False  # the caller's word that no row depends on another
+
+    @property
+    def may_change_folds(self) -> bool:
+        """A splitter, or a list of folds, is obeyed."""
+        return is_number_of_folds(self.cv)
 
     @property
     def is_resubstitution(self) -> bool:
@@ -34,21 +41,39 @@ class CrossValidation:
         """The same folds on fewer columns. Such runs share the workers, so each uses one."""
         return replace(self, problem=self.problem.with_columns(names), n_jobs=1)
 
-    def with_problem(self, problem: Problem, cv: Any = 5) -> "CrossValidation":
+    def with_problem(self, problem: Problem, cv: Any = None) -> "CrossValidation":
         """New folds, for a table whose rows, labels, groups or times have changed."""
+        if cv is None:
+            cv = self.cv if self.may_change_folds else 5
         folds, notes = make_folds(problem, cv, self.random_state)
         return replace(self, problem=problem, folds=folds, notes=(*problem.notes, *notes))
 
 
 def set_up(
-    X: Any, y: Any, cv: Any = 5, random_state: int | None = 0, n_jobs: int | None = None, **options: Any
+    X: Any,
+    y: Any,
+    cv: Any = 5,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+    independent: bool = False,
+    **options: Any,
 ) -> CrossValidation:
     """The first steps of every study: check the table, and split it. `options` are those of `prepare`."""
     if not isinstance(random_state, int | np.integer | None):
         raise ValueError(f"random_state={random_state!r} cannot be used. Pass a whole number, such as 0.")
+    if independent and (options.get("groups") is not None or options.get("time") is not None):
+        raise ValueError("Independent rows have no groups and no time order. Leave out one or the other.")
     n_parts = 1 if options.get("counts") is None else _parts_of_counts(cv)
-    problem = prepare(X, y, n_parts=n_parts, random_state=random_state, **options)
-    unsplit = CrossValidation(problem=problem, folds=(), random_state=random_state, n_jobs=n_jobs)
+    problem = prepare(X, y, independent=independent, n_parts=n_parts, random_state=random_state, **options)
+    unsplit = CrossValidation(
+        problem=problem,
+        folds=(),
+        random_state=random_state,
+        n_jobs=n_jobs,
+        most_cases=None if problem.counts is None else MOST_CASES,
+        cv=cv,
+        independent=independent,
+    )
     return unsplit.with_problem(problem, cv)
 
 

@@ -1,7 +1,7 @@
 """A learning quotient, and how far to trust it (chapters 8 and 9)."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +9,16 @@ import numpy as np
 import pandas as pd
 
 from learnq._quotient.baseline import Baseline
-from learnq._support.notes import Note, significant, texts
+from learnq._quotient.heldout import HeldOut
+from learnq._support.notes import significant
 from learnq._tables.amounts import REGRESSION
 
 # The total baseline loss of 300 rows of two even classes. With less, a 95% interval covered the true Q of
 # the churn sample in fewer than 85% of trials.
 FEWEST_NATS = 200
+
+
+Interval = Callable[[float], tuple[float, float]]  # from a confidence level to the two ends
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,16 +57,13 @@ class LearningQuotient:
     rows: np.ndarray
     standard_error: float
     notes: tuple[str, ...]
-    # These follow the baseline's rows, of which a row of counts has one for each fold.
-    _predicted: np.ndarray
-    _losses: np.ndarray
-    _baseline: Baseline
-    _notes: tuple[Note, ...]
+    _heldout: HeldOut
+    _interval: Interval
 
     @property
     def task(self) -> str:
         """How the label was taken: "classification" for classes, or "regression" for an amount."""
-        return self._baseline.task
+        return self._heldout.baseline.task
 
     @cached_property
     def probabilities(self) -> pd.DataFrame:
@@ -72,25 +73,27 @@ class LearningQuotient:
         """
         if self.task == REGRESSION:
             raise AttributeError("The label is an amount, so there are no probabilities. See predictions.")
-        posterior = _by_callers_row(self._predicted, self._baseline)
-        return pd.DataFrame(posterior, self.rows, self._baseline.classes, copy=True)
+        posterior = _by_callers_row(self._heldout.predicted, self._heldout.baseline)
+        return pd.DataFrame(posterior, self.rows, self._heldout.baseline.classes, copy=True)
 
     @cached_property
     def predictions(self) -> pd.Series:
         """The held-out amount, or the likeliest class, of each of ``rows``, which are its index."""
-        predicted = _by_callers_row(self._predicted, self._baseline)
+        predicted = _by_callers_row(self._heldout.predicted, self._heldout.baseline)
         values = (
-            predicted[:, 0] if self.task == REGRESSION else self._baseline.classes[predicted.argmax(axis=1)]
+            predicted[:, 0]
+            if self.task == REGRESSION
+            else self._heldout.baseline.classes[predicted.argmax(axis=1)]
         )
         return pd.Series(values, self.rows, name="prediction", copy=True)
 
     def confidence_interval(self, confidence_level: float = 0.95) -> tuple[float, float]:
-        """The (low, high) that sampling error allows. The high end stops at 1, as Q does.
+        """The (low, high) that sampling error allows.
 
-        It is an interval for what this estimator achieves, which is at most the true Q.
+        With the default estimator it is an interval for the true Q, and lies between 0 and 1. With a
+        caller's own, it is an interval for what that model earns, which may be less than 0.
         """
-        half_width = self._baseline.margin(self.standard_error, confidence_level)
-        return self.q - half_width, min(self.q + half_width, 1.0)
+        return self._interval(confidence_level)
 
     def __repr__(self) -> str:
         low, high = self.confidence_interval()
@@ -109,7 +112,7 @@ def _losses(result: LearningQuotient) -> str:
 
 
 def _size(result: LearningQuotient) -> str:
-    n_cases, n_rows = result._baseline.n_cases, len(result.rows)
+    n_cases, n_rows = result._heldout.baseline.n_cases, len(result.rows)
     return f"{n_rows:,} rows" if n_cases == n_rows else f"{n_cases:,} cases in {n_rows:,} rows"
 
 
@@ -117,25 +120,20 @@ def note_lines(notes: tuple[str, ...]) -> list[str]:
     return [textwrap.fill(f"Note: {note}", 78, subsequent_indent="  ") for note in notes]
 
 
-def summarise(
-    predicted: np.ndarray, losses: np.ndarray, baseline: Baseline, notes: Sequence[Note] = ()
-) -> LearningQuotient:
-    """Turn row losses into Q (equation 8.1) and its standard error."""
-    loss, baseline_loss = baseline.mean(losses), baseline.mean(baseline.losses)
-    rows, row_losses = baseline.rows[_first_of_each(baseline.rows)], _by_callers_row(losses, baseline)
+def as_result(heldout: HeldOut, interval: Interval, notes: tuple[str, ...]) -> LearningQuotient:
+    baseline = heldout.baseline
+    rows, row_losses = baseline.rows[_first_of_each(baseline.rows)], _by_callers_row(heldout.losses, baseline)
     rows.flags.writeable = row_losses.flags.writeable = False
     return LearningQuotient(
-        q=1 - loss / baseline_loss,
-        loss=loss,
-        baseline_loss=baseline_loss,
+        q=heldout.q,
+        loss=heldout.loss,
+        baseline_loss=heldout.baseline_loss,
         row_losses=row_losses,
         rows=rows,
-        standard_error=baseline.standard_error(losses),
-        notes=texts(notes),
-        _predicted=predicted,
-        _losses=losses,
-        _baseline=baseline,
-        _notes=tuple(notes),
+        standard_error=heldout.standard_error,
+        notes=notes,
+        _heldout=heldout,
+        _interval=interval,
     )
 
 
@@ -150,10 +148,3 @@ def _by_callers_row(values: np.ndarray, baseline: Baseline) -> np.ndarray:
         return values
     totals = np.add.reduceat(values.T * baseline.cases, starts, axis=-1)
     return (totals / np.add.reduceat(baseline.cases, starts)).T
-
-
-def difference(first: LearningQuotient, second: LearningQuotient) -> tuple[float, float, float]:
-    """first.q - second.q on the same rows, and its 95% interval. Pairing cancels their shared error."""
-    error = first._baseline.standard_error(second._losses - first._losses)
-    lead, half_width = first.q - second.q, first._baseline.margin(error, 0.95)
-    return lead, lead - half_width, lead + half_width

@@ -11,7 +11,7 @@ from learnq._quotient.baseline import Baseline, losses_of
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.fitting import Fit, fit
 from learnq._quotient.folds import Fold
-from learnq._quotient.result import LearningQuotient, summarise
+from learnq._quotient.heldout import HeldOut
 from learnq._quotient.training import Training
 from learnq._support.notes import Note, counted, each, warning
 from learnq._support.progress import run_each
@@ -22,12 +22,12 @@ Predictions = tuple[list[np.ndarray], Sequence[Note]]  # one array or more, and 
 Work = Callable[[Training, np.ndarray], Predictions]  # from one fold's training cases and test rows
 
 
-def score(crossval: CrossValidation, estimator: Any) -> LearningQuotient:
+def score(crossval: CrossValidation, estimator: Any) -> HeldOut:
     """The Q of one estimator. Its notes are those of the fitting, and raise no warning."""
     return score_fits(crossval, partial(fit, crossval, estimator))
 
 
-def score_fits(crossval: CrossValidation, fit_fold: Callable[[Training], Fit]) -> LearningQuotient:
+def score_fits(crossval: CrossValidation, fit_fold: Callable[[Training], Fit]) -> HeldOut:
     def work(training: Training, test: np.ndarray) -> Predictions:
         fitted = fit_fold(training)
         return [fitted.predict(test)], fitted.notes
@@ -75,7 +75,7 @@ def _for_every_class(posteriors: list[np.ndarray], problem: Problem, training: T
 
 def gather(
     crossval: CrossValidation, by_fold: Sequence[np.ndarray], fit_notes: Sequence[Note] = ()
-) -> LearningQuotient:
+) -> HeldOut:
     """Put the folds' predictions back in row order, and score them. A row tested twice gets its mean."""
     problem, n_rows = crossval.problem, len(crossval.problem.codes)
     tested, predictions = np.concatenate([test for _, test in crossval.folds]), np.vstack(by_fold)
@@ -88,13 +88,13 @@ def gather(
     losses = by_row(losses_of(predictions, problem.targets[tested], problem.task))
     notes = [*fit_notes, *_scoring_notes(problem, losses)]
     baseline = Baseline.of(problem, crossval.folds, scored)
-    return summarise(np.column_stack([by_row(column) for column in predictions.T]), losses, baseline, notes)
+    predicted = np.column_stack([by_row(column) for column in predictions.T])
+    return HeldOut(baseline, predicted, losses, tuple(notes))
 
 
-def averaged(first: LearningQuotient, second: LearningQuotient) -> LearningQuotient:
+def averaged(first: HeldOut, second: HeldOut) -> HeldOut:
     """The Q of the mean of two estimates' held-out predictions, which needs no further fit."""
-    predictions, baseline = (first._predicted + second._predicted) / 2, first._baseline
-    return summarise(predictions, losses_of(predictions, baseline.targets, baseline.task), baseline)
+    return HeldOut.of(first.baseline, (first.predicted + second.predicted) / 2)
 
 
 def _scoring_notes(problem: Problem, losses: np.ndarray) -> list[Note]:

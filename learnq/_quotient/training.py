@@ -9,9 +9,8 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from learnq._support.notes import Note
 from learnq._tables.inputs import encoder
 from learnq._tables.problem import Problem
+from learnq._tables.sampling import draw, relative
 
-MOST_CASES = 40_000  # written out for one fit, so that memory does not grow with the counts
-RARE_SHARE = 0.1  # of a subsample is kept for rare classes, which would otherwise vanish from it
 Predict = Callable[[np.ndarray], np.ndarray]  # from rows of the table to a row of predictions for each
 
 
@@ -25,30 +24,13 @@ class Training:
     notes: tuple[Note, ...] = ()
 
     @classmethod
-    def of(cls, problem: Problem, train: np.ndarray, most_cases: int, seed: int | None) -> "Training":
-        if problem.counts is None:
-            return cls(train, train, None if problem.weights is None else _relative(problem.weights[train]))
-        chances = _chances(problem, train, most_cases)
-        drawn = np.random.default_rng(seed).binomial(problem.counts[train], chances)
-        drawn[0] += not drawn.any()  # a fit needs at least one case
-        weights = problem.mass[train] / problem.counts[train] / chances
-        subsample = Note(
-            f"Each fit used a random subsample of about {most_cases:,} cases; every test case is scored."
-        )
-        notes = (subsample,) if chances.min() < 1 else ()
-        return cls(train, np.repeat(train, drawn), _relative(np.repeat(weights, drawn)), notes)
-
-
-def _relative(weights: np.ndarray) -> np.ndarray | None:
-    return None if np.allclose(weights / weights[0], 1) else weights / weights.mean()
-
-
-def _chances(problem: Problem, train: np.ndarray, most_cases: int) -> np.ndarray:
-    """For each training row, the chance that one of its cases is drawn."""
-    counts, codes = problem.cases[train], problem.codes[train]
-    class_sizes = np.bincount(codes, counts)[codes]
-    fewest = RARE_SHARE * most_cases / len(problem.classes)
-    return np.clip(fewest / class_sizes, min(most_cases / counts.sum(), 1), 1)
+    def of(cls, problem: Problem, train: np.ndarray, most_cases: int | None, seed: int | None) -> "Training":
+        if most_cases is None:
+            return cls(train, train, None if problem.weights is None else relative(problem.weights[train]))
+        rows, weights = draw(problem, train, most_cases, seed)
+        text = f"Each fit used a random subsample of about {most_cases:,} cases; every test case is scored."
+        notes = (Note(text),) if problem.cases[train].sum() > most_cases else ()
+        return cls(train, rows, relative(weights), notes)
 
 
 def population_posterior(

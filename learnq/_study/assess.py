@@ -90,9 +90,7 @@ def assess(
     by_values, in_use = (_values(X, frame, given, name) for given, name in [(by, "by"), (compare, "compare")])
     require_columns(frame, dropped)
     frame = frame.drop(columns=[*dropped, compare] if names_a_column(compare, frame) else dropped)
-    crossval = set_up(
-        frame, y, N_FOLDS, random_state, n_jobs, task=task, most_classes=MOST_NUMBERED_CLASSES, **roles
-    )
+    crossval = set_up(frame, y, N_FOLDS, random_state, n_jobs, task=task, **roles)
     questions = Questions.of(crossval, positive, costs, by_values, in_use)
     findings, notes = run_study(crossval, attached(frame))
     announce(notes)

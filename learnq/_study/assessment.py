@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.result import LearningQuotient, as_result
 from learnq._study import decision
 from learnq._study.costs import Costs
 from learnq._study.questions import class_code
@@ -168,12 +168,12 @@ class Assessment:
     @property
     def probabilities(self) -> pd.DataFrame:
         """The best model's held-out probabilities: a column for each class, indexed by position in X."""
-        return self._best.probabilities
+        return as_result(self._best, self._best.interval, ()).probabilities
 
     @property
     def predictions(self) -> pd.Series:
         """The best model's held-out amounts, or its likeliest classes, indexed by position in X."""
-        return self._best.predictions
+        return as_result(self._best, self._best.interval, ()).predictions
 
     def bands(self, of: Any = None) -> pd.DataFrame:
         """Sort the scored rows into five equal bands by their risk of one class, with the safest first.
@@ -198,7 +198,7 @@ class Assessment:
         >>> study.bands("churned")["observed"].round(1).loc[[1, 5]].tolist()
         [0.0, 1.0]
         """
-        baseline, predicted = self._best._baseline, self._best._predicted
+        baseline, predicted = self._best.baseline, self._best.predicted
         if self.task == REGRESSION:
             if of is not None:
                 raise ValueError(

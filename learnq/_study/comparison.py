@@ -9,7 +9,7 @@ import pandas as pd
 
 from learnq._quotient.baseline import Baseline, losses_of
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient, difference, summarise
+from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import score
 from learnq._support.notes import counted
 from learnq._tables.amounts import REGRESSION
@@ -43,16 +43,16 @@ class InUse:
 
     given: pd.Series
     read: str  # how they are best read
-    result: LearningQuotient  # when so read
+    result: HeldOut  # when so read
     q_as_given: float | None  # if they are amounts or probabilities
 
     def risks(self, positive: int) -> np.ndarray:
         """What its user acts on. A model that names classes, or raises a flag, has made its decisions."""
-        baseline = self.result._baseline
+        baseline = self.result.baseline
         named, classes = self.given.map(spelling).to_numpy(), list(map(spelling, baseline.classes))
         if np.isin(named, classes).all():
             return (named == classes[positive]).astype(float)
-        risks = self.result._predicted[:, positive]
+        risks = self.result.predicted[:, positive]
         if self.given.nunique() == 2:
             return (named == pd.Series(risks).groupby(named).mean().idxmax()).astype(float)
         return risks
@@ -65,13 +65,13 @@ def model_in_use(alone: Problem, crossval: CrossValidation) -> InUse:
     counts if it is clearly better.
     """
     recalibrated = score(replace(crossval, problem=alone), None)
-    baseline, readings = recalibrated._baseline, {}
+    baseline, readings = recalibrated.baseline, {}
     tested = np.unique(np.concatenate([test for _, test in crossval.folds]))
     given = alone.given.iloc[tested, 0]
     if alone.typed[0].kind == "number":
         for name, predicted in _as_given(alone.columns[0][tested], baseline):
             losses = losses_of(predicted, baseline.targets, alone.task)
-            readings[name] = summarise(predicted, losses, baseline)
+            readings[name] = HeldOut(baseline, predicted, losses)
     if not readings:
         return InUse(given, RECALIBRATED, recalibrated, None)
     read, as_given = max(readings.items(), key=lambda reading: reading[1].q)
@@ -97,8 +97,8 @@ def _as_given(values: np.ndarray, baseline: Baseline) -> Iterator[tuple[str, np.
             yield f"as the probability of {str(name)!r}", order
 
 
-def comparison(best: LearningQuotient, in_use: InUse) -> dict[str, Any]:
-    low, high = in_use.result.confidence_interval()
+def comparison(best: HeldOut, in_use: InUse) -> dict[str, Any]:
+    low, high = in_use.result.interval()
     lead, lead_low, lead_high = difference(best, in_use.result)
     return {
         "column": str(in_use.given.name),

@@ -7,17 +7,17 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from learnq._quotient.baseline import Baseline
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import HeldOut
 from learnq._tables.amounts import REGRESSION
 
 N_BANDS, TOP_SHARE = 5, 0.1
 
 
-def measures(result: LearningQuotient, positive: int | None) -> dict[str, Any]:
+def measures(result: HeldOut, positive: int | None) -> dict[str, Any]:
     """The metrics of an `Assessment`. `positive` is the class for the lift, and by default the rarest."""
-    if result.task == REGRESSION:
+    if result.baseline.task == REGRESSION:
         return _errors(result)
-    posterior, baseline = result._predicted, result._baseline
+    posterior, baseline = result.predicted, result.baseline
     positive = rarest_class(baseline) if positive is None else positive
     # Two classes have the same AUC.
     ranked = np.unique(baseline.codes) if len(baseline.classes) > 2 else [positive]
@@ -31,12 +31,12 @@ def measures(result: LearningQuotient, positive: int | None) -> dict[str, Any]:
     }
 
 
-def _errors(result: LearningQuotient) -> dict[str, float]:
-    baseline = result._baseline
+def _errors(result: HeldOut) -> dict[str, float]:
+    baseline = result.baseline
     return {
         "rmse": result.loss**0.5,
         "baseline_rmse": result.baseline_loss**0.5,
-        "mae": baseline.mean(np.sqrt(result._losses)),
+        "mae": baseline.mean(np.sqrt(result.losses)),
         "baseline_mae": baseline.mean(np.sqrt(baseline.losses)),
     }
 

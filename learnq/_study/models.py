@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient, difference
+from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import averaged, gather, hold_out, score
 from learnq._study.rivals import LOGISTIC, RIDGE, TREES, rival_predictions
 from learnq._study.sampling import thinned, training_rows
@@ -19,7 +19,7 @@ MODELS = {CLASSIFICATION: (KERNELS, LOGISTIC, TREES, BOTH), REGRESSION: (STACK, 
 # A rival's work grows with rows x columns x classes, so it gets fewer training rows of a wider table.
 RIVAL_CELLS = 2_000_000
 FEWEST_RIVAL_ROWS, MOST_ROWS = 5000, 50_000
-Estimates = dict[str, LearningQuotient]
+Estimates = dict[str, HeldOut]
 
 
 def estimate(crossval: CrossValidation, wanted: Collection[str], known: Estimates) -> Estimates:
@@ -41,7 +41,7 @@ def leader(results: Estimates) -> str:
     return max(results, key=lambda name: results[name].q)
 
 
-def best_estimate(crossval: CrossValidation) -> LearningQuotient:
+def best_estimate(crossval: CrossValidation) -> HeldOut:
     results = estimate(crossval, MODELS[crossval.problem.task], {})
     return results[leader(results)]
 
@@ -66,7 +66,7 @@ def rival_notes(crossval: CrossValidation, results: Estimates) -> list[Note]:
     return notes
 
 
-def growth(crossval: CrossValidation, results: Estimates) -> tuple[dict[int, LearningQuotient], list[Note]]:
+def growth(crossval: CrossValidation, results: Estimates) -> tuple[dict[int, HeldOut], list[Note]]:
     """The best model's Q from a quarter, a half and all of the training rows."""
     name, task, notes = leader(results), crossval.problem.task, []
     most = min(training_rows(crossval), MOST_ROWS if name == DEFAULT[task] else _rival_rows(crossval))

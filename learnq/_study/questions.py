@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import HeldOut
 from learnq._study.comparison import as_only_column, comparison, model_in_use, spelling
 from learnq._study.costs import IN_USE, MODEL, Costs, policies
 from learnq._study.decision import measures, rarest_class
@@ -55,18 +55,18 @@ class Questions:
             in_use=None if compare is None else as_only_column(compare, problem),
         )
 
-    def answers(self, crossval: CrossValidation, best: LearningQuotient) -> dict[str, Any]:
+    def answers(self, crossval: CrossValidation, best: HeldOut) -> dict[str, Any]:
         """The fields of an `Assessment` that come from the best model's held-out predictions."""
-        positive = rarest_class(best._baseline) if self.positive is None else self.positive
+        positive = rarest_class(best.baseline) if self.positive is None else self.positive
         fields = measures(best, positive)
         in_use = None if self.in_use is None else model_in_use(self.in_use, crossval)
         if in_use is not None:
             fields["comparison"] = comparison(best, in_use)
         if self.costs is not None and positive is not None:
-            risks = {MODEL: best._predicted[:, positive]}
+            risks = {MODEL: best.predicted[:, positive]}
             if in_use is not None:
                 risks[IN_USE] = in_use.risks(positive)
-            fields["costs"] = policies(self.costs, risks, best._baseline, positive)
+            fields["costs"] = policies(self.costs, risks, best.baseline, positive)
             fields |= {"threshold": self.costs.threshold, "_costs": self.costs}
         if self.by is not None:
             table = segments(best, self.segment_names, positive, fields.get("threshold"))

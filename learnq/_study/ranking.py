@@ -8,7 +8,7 @@ from learnq._kernel_bayes import KernelBayesClassifier, fit_default
 from learnq._questions.importance import quick_scores, rank_columns
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.fitting import Fit, fit
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import HeldOut
 from learnq._quotient.scoring import score_fits
 from learnq._quotient.training import Training
 from learnq._study.sampling import sampled, thinned, with_fewer_tests
@@ -33,7 +33,7 @@ class DefaultFits:
         self._keeps = len(problem.typed) <= MOST_COLUMNS and problem.n_cases <= _enough_rows(crossval)
         self._kept: dict[bytes, Fit] = {}
 
-    def score(self) -> LearningQuotient:
+    def score(self) -> HeldOut:
         return score_fits(self._crossval, self._fit_and_keep)
 
     def take(self, training: Training) -> Fit:

@@ -7,12 +7,13 @@ import pandas as pd
 
 from learnq._quotient.crossval import CrossValidation
 from learnq._tables.problem import Problem
+from learnq._tables.sampling import sample as drawn
 
 
 def sampled(crossval: CrossValidation, most: int) -> Problem:
     """The table, or a random sample of this many of its rows. Counts are written out."""
     if crossval.problem.counts is not None:
-        return crossval.problem.written_out(most)
+        return drawn(crossval.problem, most, 0)
     everyone = np.arange(len(crossval.problem.codes))
     if len(everyone) <= most:
         return crossval.problem

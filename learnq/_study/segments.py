@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._quotient.baseline import Baseline
-from learnq._quotient.result import LearningQuotient, summarise
+from learnq._quotient.heldout import HeldOut
 from learnq._tables.amounts import REGRESSION, quartile_bands
 from learnq._tables.columns import holds_numbers
 from learnq._tables.levels import countable
@@ -41,15 +41,15 @@ def _shown(level: object) -> str:
 
 
 def segments(
-    result: LearningQuotient, names: pd.Categorical, positive: int | None, threshold: float | None
+    result: HeldOut, names: pd.Categorical, positive: int | None, threshold: float | None
 ) -> pd.DataFrame:
     """A row for each segment. Its Q is against its own mean or class shares, so knowing it earns nothing."""
-    of_row, table = names.codes[result._baseline.rows], {}
+    of_row, table = names.codes[result.baseline.rows], {}
     for code in np.unique(of_row):
         inside = np.flatnonzero(of_row == code)
-        own, predicted = result._baseline.within(inside), result._predicted[inside]
-        row = {"rows": own.n_cases} | _quotient(predicted, result._losses[inside], own)
-        if result.task == REGRESSION:
+        own, predicted = result.baseline.within(inside), result.predicted[inside]
+        row = {"rows": own.n_cases} | _quotient(predicted, result.losses[inside], own)
+        if result.baseline.task == REGRESSION:
             row |= _amount_errors(predicted[:, 0], own)
         else:
             row |= _class_errors(predicted, own, positive, threshold)
@@ -60,8 +60,8 @@ def segments(
 def _quotient(predicted: np.ndarray, losses: np.ndarray, own: Baseline) -> dict[str, float]:
     if np.ptp(own.targets) == 0:  # there is no uncertainty to remove
         return dict.fromkeys(["q", "q_low", "q_high"], np.nan)
-    result = summarise(predicted, losses, own)
-    low, high = result.confidence_interval()
+    result = HeldOut(own, predicted, losses)
+    low, high = result.interval()
     return {"q": result.q, "q_low": low, "q_high": high}
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -13,7 +12,8 @@ from learnq._diagnostics.estimate import Estimate
 from learnq._diagnostics.reliance import MOST, is_strong
 from learnq._diagnostics.small_table import interval_notes
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import HeldOut
+from learnq._quotient.result import as_result
 from learnq._study import models
 from learnq._study.ranking import DefaultFits, ranking
 from learnq._study.verdict import Judgement, judge, trend
@@ -52,9 +52,9 @@ def run_study(crossval: CrossValidation, carried: list[Note]) -> tuple[dict[str,
         step_done()
         # A rival can be fooled where the default is not, so it is the best that is put to the test.
         diagnosis = diagnose(Estimate(crossval=crossval, score=models.best_estimate, known=best))
-    notes = [*crossval.notes, *default._notes, *diagnosis.notes]
+    notes = [*crossval.notes, *default.notes, *diagnosis.notes]
     notes += interval_notes(problem, default, diagnosis.may_be_too_high)
-    quotient = replace(default, notes=texts(notes), _notes=tuple(notes))
+    quotient = as_result(default, default.interval, texts(notes))
     judgement = judge(crossval, results, diagnosis, [*carried, *notes])
     if (listener := _listener.get()) is not None:
         listener(judgement)
@@ -99,6 +99,6 @@ def _dominant_notes(importance: pd.DataFrame, q: float, named: Collection[Hashab
     return notes
 
 
-def _with_intervals(results: dict[Any, LearningQuotient], index_name: str) -> pd.DataFrame:
-    rows = [(result.q, *result.confidence_interval()) for result in results.values()]
+def _with_intervals(results: dict[Any, HeldOut], index_name: str) -> pd.DataFrame:
+    rows = [(result.q, *result.interval()) for result in results.values()]
     return pd.DataFrame(rows, pd.Index(list(results), name=index_name), ["q", "q_low", "q_high"])

@@ -13,7 +13,7 @@ from learnq._diagnostics.diagnosis import Diagnosis
 from learnq._diagnostics.reliance import MODERATE, STRONG, Reliance
 from learnq._diagnostics.small_table import scarce_class
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.result import LearningQuotient, difference
+from learnq._quotient.heldout import HeldOut, difference
 from learnq._study.models import MODELS, Estimates, leader
 from learnq._study.sampling import sampled
 from learnq._support.notes import Note, listed, texts
@@ -77,7 +77,7 @@ def judge(
 ) -> Judgement:
     name = leader(results)
     best, warnings = results[name], [note for note in notes if note.is_warning]
-    if best.confidence_interval(CONFIDENCE)[0] <= 0:
+    if best.interval(CONFIDENCE)[0] <= 0:
         verdict, explanation = _without_a_signal(crossval, results, diagnosis)
         size = f" as large as Q = {WORTH_FINDING}" if verdict is Verdict.NO_SIGNAL else ""
         headline = f"{verdict.capitalize()}{size}: the best Q is {best.q:z.3f} (the estimate from {name})."
@@ -92,7 +92,7 @@ def judge(
     return replace(judgement, explanation=explanation, leading_columns=diagnosis.reliance.columns)
 
 
-def _resting_on(best: LearningQuotient, dependence: Dependence, warnings: list[Note]) -> Judgement:
+def _resting_on(best: HeldOut, dependence: Dependence, warnings: list[Note]) -> Judgement:
     cause = RESTS_ON[dependence.sign.cause]
     verdict = Verdict(f"signal rests on {cause}")
     fall = f"Q falls from {best.q:z.3f} to {dependence.remaining.result.q:z.3f} in a stricter test."
@@ -100,9 +100,7 @@ def _resting_on(best: LearningQuotient, dependence: Dependence, warnings: list[N
     return Judgement(verdict, f"{verdict.capitalize()}: {fall}", dependence.note.text, others, cause)
 
 
-def _with_a_signal(
-    best: LearningQuotient, name: str, diagnosis: Diagnosis, warnings: list[Note]
-) -> Judgement:
+def _with_a_signal(best: HeldOut, name: str, diagnosis: Diagnosis, warnings: list[Note]) -> Judgement:
     verdict, reliance = Verdict(f"{strength(best.q)} signal"), diagnosis.reliance
     headline = f"{verdict.capitalize()}: Q is about {best.q:z.3f} (the estimate from {name})."
     if reliance is not None:
@@ -111,8 +109,8 @@ def _with_a_signal(
         without = f"{reliance.q:.3f} without {listed(reliance.columns, MOST_NAMED)}"
         headline = f"{verdict.capitalize()}, {but}: Q is about {best.q:z.3f}, and {without}."
     # The interval allows for sampling error alone, so it promises nothing of a Q that may be false.
-    low = 0 if diagnosis.may_be_too_high else best.confidence_interval()[0]
-    return Judgement(verdict, headline, share_removed(best.q, low, best.task), texts(warnings))
+    low = 0 if diagnosis.may_be_too_high else best.interval()[0]
+    return Judgement(verdict, headline, share_removed(best.q, low, best.baseline.task), texts(warnings))
 
 
 def _question(reliance: Reliance, hides_dependence: bool) -> str:
@@ -146,7 +144,7 @@ def _without_a_signal(
 ) -> tuple[Verdict, str]:
     problem, best = crossval.problem, results[leader(results)]
     # The report shows 95% intervals, and the reader may see one that lies above zero.
-    tries = f", given that {len(results)} were tried" if best.confidence_interval()[0] > 0 else ""
+    tries = f", given that {len(results)} were tried" if best.interval()[0] > 0 else ""
     baseline = "the classes' shares" if problem.amounts is None else "the mean"
     opening = f"No model did clearly better than {baseline} alone{tries}."
     unseen = _unseen(problem, diagnosis)
@@ -177,7 +175,7 @@ def _unseen(problem: Problem, diagnosis: Diagnosis) -> list[str]:
     return sentences
 
 
-def _more_rows(problem: Problem, best: LearningQuotient) -> str:
+def _more_rows(problem: Problem, best: HeldOut) -> str:
     # A margin of error that hides a signal worth finding must shrink. Halving it takes four times the rows.
     narrow_enough = problem.n_cases * max(2, (2 * best.standard_error / WORTH_FINDING) ** 2)
     target = float(f"{max(rows_needed(problem, best, NATS_TO_FIND), narrow_enough):.2g}")  # two figures
@@ -205,22 +203,22 @@ def _reason_to_doubt(crossval: CrossValidation, results: Estimates) -> str | Non
     """Why a signal that no model found may still be there."""
     best = results[leader(results)]
     # A cautious model falls back on the prior, and scores 0 with a narrow interval. So ask all four.
-    highest = max(result.confidence_interval(CONFIDENCE)[1] for result in results.values())
+    highest = max(result.interval(CONFIDENCE)[1] for result in results.values())
     if highest >= WORTH_FINDING or crossval.problem.n_cases < rows_needed(
         crossval.problem, best, NATS_TO_RULE_OUT
     ):
         return "a useful signal could hide in a table of this size"
     # A coarse grid catches only part of a pattern, so half of what is worth finding counts.
-    least_saving = WORTH_FINDING / 2 * best._baseline.nats_per_case
-    associated = associated_columns(sampled(crossval, GRID_ROWS), least_saving, best._baseline.design_effect)
+    least_saving = WORTH_FINDING / 2 * best.baseline.nats_per_case
+    associated = associated_columns(sampled(crossval, GRID_ROWS), least_saving, best.baseline.design_effect)
     return f"the label varies with {listed(associated)} in a way that no model learnt" if associated else None
 
 
-def rows_needed(problem: Problem, result: LearningQuotient, clear_nats: float) -> int:
+def rows_needed(problem: Problem, result: HeldOut, clear_nats: float) -> int:
     """Each scored row of a signal saves Q x L0 nats. Learning it costs half a nat for each slope."""
-    nats = clear_nats + sum(map(_slopes, problem.typed)) * result._baseline.n_outputs / 2
-    scored = result._baseline.design_effect_on_fit * nats / (WORTH_FINDING * result._baseline.nats_per_case)
-    return math.ceil(scored * problem.n_cases / result._baseline.n_cases)
+    nats = clear_nats + sum(map(_slopes, problem.typed)) * result.baseline.n_outputs / 2
+    scored = result.baseline.design_effect_on_fit * nats / (WORTH_FINDING * result.baseline.nats_per_case)
+    return math.ceil(scored * problem.n_cases / result.baseline.n_cases)
 
 
 def _slopes(typed: TypedColumn) -> int:
@@ -233,7 +231,7 @@ def _slopes(typed: TypedColumn) -> int:
     return calendar + (typed.kind in ("number", "date"))
 
 
-def trend(half: LearningQuotient, whole: LearningQuotient) -> str:
+def trend(half: HeldOut, whole: HeldOut) -> str:
     """Is Q still rising with more rows?"""
     _, low, high = difference(whole, half)
     if high < SMALL_STEP:

@@ -7,7 +7,7 @@ represents 300 in the population, which does not.
 import numpy as np
 import pandas as pd
 
-from learnq._support.notes import counted, quoted_cells
+from learnq._support.notes import Note, counted, quoted_cells, warning
 
 MOST_CASES = 10**15  # a float holds every whole number up to here
 
@@ -25,6 +25,20 @@ def checked_weights(column: pd.Series) -> np.ndarray:
     """Only the weights' ratios matter, so they are scaled to make the largest 1."""
     weights = _non_negative(column, "weight", "a finite number of 0 or more")
     return weights / weights.max()
+
+
+def weight_notes(name: object, weights: np.ndarray) -> list[Note]:
+    """Warn where the heaviest 1% of the rows hold over a third of the weight."""
+    n_few = int(np.ceil(len(weights) / 100))
+    share = np.sort(weights)[-n_few:].sum() / weights.sum()
+    if share < 1 / 3:
+        return []
+    effective = weights.sum() ** 2 / np.sum(weights**2)  # Kish's effective sample size
+    text = (
+        f"A few weights decide the result: {share:.0%} of {name!r} is on {counted(n_few, 'row')}, so the "
+        f"{len(weights):,} rows are worth about {effective:,.0f}. Check those weights, or trim them."
+    )
+    return [warning(text)]
 
 
 def _non_negative(column: pd.Series, noun: str, allowed: str) -> np.ndarray:

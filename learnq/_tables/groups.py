@@ -1,34 +1,15 @@
 """Rows that belong together, and how much less they teach than independent rows (chapter 9)."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from learnq._support.notes import Note, counted, quoted_cells
 from learnq._tables.columns import Column, holds_numbers
-from learnq._tables.labels import class_shares, names_a_column, one_per_row, split_label
+from learnq._tables.labels import class_shares
 from learnq._tables.parsing import Ambiguous, parse
 
 # Longer blocks share less with their neighbours, but it takes several to show how much they vary.
 TIME_BLOCKS, FEWEST_BLOCKS = 20, 5
-
-
-def take_roles(
-    X: Any, frame: pd.DataFrame, label: pd.Series, **roles: Any
-) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
-    """The columns that are left, and the values of each role, which is an array or a column's name."""
-    found: dict[str, pd.Series] = {}
-    taken = {label.name: "the label"}
-    for role, given in roles.items():
-        if names_a_column(given, frame):
-            if given in taken and given not in frame.columns:
-                raise ValueError(f"Column {given!r} cannot be both {taken[given]} and {role}. Change one.")
-            frame, found[role] = split_label(frame, given)
-            taken[given] = role
-        elif given is not None:
-            found[role] = one_per_row(X, len(frame), given, role)
-    return frame, found
 
 
 def time_ranks(time: pd.Series) -> tuple[np.ndarray, list[Note]]:

@@ -1,6 +1,6 @@
 """From what the caller passed to a `Problem`: check it, leave out what cannot be scored, and say so."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,57 +9,58 @@ import pandas as pd
 
 from learnq._support.notes import Note, counted, each, listed, warning
 from learnq._tables import amounts
-from learnq._tables.counts import checked_counts, checked_weights, deal
-from learnq._tables.duplicates import find_repeats
-from learnq._tables.groups import group_codes, take_roles, time_ranks
-from learnq._tables.labels import MAX_CLASSES, encode, names_a_column, split_label
+from learnq._tables.counts import checked_counts, checked_weights, deal, weight_notes
+from learnq._tables.duplicates import copy_groups
+from learnq._tables.groups import group_codes, time_ranks
+from learnq._tables.labels import encode, split_label
 from learnq._tables.problem import Problem
-from learnq._tables.typed import TypedColumn, column_notes, type_columns
+from learnq._tables.roles import predictors, take_roles
+from learnq._tables.sampling import draw
+from learnq._tables.typed import column_notes, type_columns
 
 RARE_CLASS = 10  # cases
+CASES_SEARCHED = 20_000  # for copies, in a table of counts
 
 
 def prepare(
     X: Any,
     y: Any,
-    groups: Any = None,
-    time: Any = None,
     *,
     task: str | None = None,
-    counts: Any = None,
-    sample_weight: Any = None,
-    most_classes: int = MAX_CLASSES,
+    drop: Sequence[Hashable] = (),
+    keeps_dates: bool = True,
+    independent: bool = False,
     n_parts: int = 1,
     random_state: int | None = 0,
+    **given: Any,
 ) -> Problem:
-    """A label of more than `most_classes` numbers is an amount. Counts are dealt into `n_parts` parts."""
+    """`given` may hold groups, time, counts and sample_weight. Counts are dealt into `n_parts` parts."""
     frame, label = split_label(X, y)
-    given = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    frame, roles = take_roles(X, frame, label, **given)
-    counts = None if counts is None else checked_counts(roles["counts"])
-    weights = None if sample_weight is None else checked_weights(roles["sample_weight"])
-    task, task_notes = amounts.choose_task(label, task, counts, most_classes)
-    labelled = _with_amounts if task == amounts.REGRESSION else _with_classes
-    problem = labelled(_unread(frame, label.name, counts, weights, task_notes), label)
-    # With groups or time, all of a row's cases belong on the same side of a split.
-    if problem.counts is not None and groups is None and time is None:
-        rows, parts, shares = deal(problem.counts, n_parts, random_state)
-        problem = replace(problem.with_rows(rows), counts=shares, parts=parts)
-    typed = type_columns(problem.given)
-    problem = _noting(replace(problem, typed=typed), column_notes(typed))
-    named = [roles[role] for role in ("groups", "time") if names_a_column(given[role], X)]
-    problem = replace(problem, role_dates=_dates(named, problem.rows))
-    if time is not None:
+    roles = take_roles(X, frame, label, given)
+    counts = checked_counts(roles["counts"]) if "counts" in roles else None
+    weights = checked_weights(roles["sample_weight"]) if "sample_weight" in roles else None
+    task, notes = amounts.choose_task(label, task, counts)
+    unread = _unread(predictors(frame, given, drop, keeps_dates), label.name, counts, weights, notes)
+    problem = _with_amounts(unread, label) if task == amounts.REGRESSION else _with_classes(unread, label)
+
+    typed, dropped = type_columns(problem.given), type_columns(frame[list(drop)].iloc[problem.rows])
+    problem = _noting(replace(problem, typed=typed, dropped=dropped), column_notes(typed))
+    if problem.weights is not None:
+        problem = _noting(problem, weight_notes(roles["sample_weight"].name, problem.weights))
+    if "time" in roles:
         times, notes = time_ranks(roles["time"].iloc[problem.rows])
         problem = _noting(replace(problem, times=times), notes)
-    if groups is not None:
-        return replace(problem, groups=group_codes(roles["groups"].iloc[problem.rows]))
-    return _with_duplicates_grouped(problem) if counts is None else problem
+    if "groups" in roles:
+        groups = group_codes(roles["groups"].iloc[problem.rows])
+        problem = replace(problem, groups=groups, has_named_groups=True)
+    elif not independent:
+        problem = _with_copies_grouped(problem, random_state)
 
-
-def _dates(columns: list[pd.Series], rows: np.ndarray) -> tuple[TypedColumn, ...]:
-    typed = (TypedColumn.of(column.iloc[rows]) for column in columns)
-    return tuple(one for one in typed if one.kind == "date")
+    # With groups or time, all of a row's cases belong on the same side of a split.
+    if problem.counts is not None and problem.groups is None and problem.times is None:
+        rows, parts, shares = deal(problem.counts, n_parts, random_state)
+        problem = replace(problem.with_rows(rows), counts=shares, parts=parts)
+    return problem
 
 
 def _noting(problem: Problem, notes: list[Note]) -> Problem:
@@ -163,18 +164,26 @@ def _rare_class_notes(problem: Problem) -> list[Note]:
     ]
 
 
-def _with_duplicates_grouped(problem: Problem) -> Problem:
-    repeats = find_repeats(problem.columns)
-    groups = None if repeats is None else repeats.as_groups(problem.codes, np.arange(len(problem.codes)))
-    problem = replace(problem, repeats=repeats, groups=groups)
-    return problem if groups is None else _noting(problem, [_duplicate_note(groups)])
-
-
-def _duplicate_note(groups: np.ndarray) -> Note:
+def _with_copies_grouped(problem: Problem, seed: int | None) -> Problem:
+    """Counts are searched as the rows that they stand for, since weights passed as counts are copies."""
+    if problem.counts is not None:
+        return _with_counted_copies_grouped(problem, seed)
+    groups = copy_groups(problem.columns, problem.codes)
+    if groups is None:
+        return problem
     extra = len(groups) - groups.max() - 1
+    text = f"Found {counted(extra, 'duplicate row')} that chance cannot explain. Copies share a fold."
+    return _noting(replace(problem, groups=groups), [Note(text)])
+
+
+def _with_counted_copies_grouped(problem: Problem, seed: int | None) -> Problem:
+    everyone = np.arange(len(problem.codes))
+    cases, _ = draw(problem, everyone, CASES_SEARCHED, seed)
+    groups = copy_groups([values[cases] for values in problem.columns], problem.codes[cases])
+    if groups is None or np.mean(np.bincount(groups)[groups] > 1) < 0.25:
+        return problem
     text = (
-        f"Found {counted(extra, 'duplicate row')} that chance cannot explain. Where learnq chooses the "
-        "folds it keeps duplicates together, so they do not inflate Q, and nothing needs doing here. "
-        "Remove them, or pass them as groups, before you test a model of your own."
+        "The cases of each row agree too well to be independent, so they are taken as duplicates, and share "
+        "a fold. If the counts are sampling weights, pass them as sample_weight= (--weights)."
     )
-    return warning(text) if extra > 0.01 * len(groups) else Note(text)
+    return _noting(replace(problem, groups=everyone), [warning(text)])

@@ -8,7 +8,6 @@ import pandas as pd
 
 from learnq._support.notes import Note
 from learnq._tables.amounts import CLASSIFICATION, REGRESSION
-from learnq._tables.duplicates import Repeats
 from learnq._tables.frames import require_columns
 from learnq._tables.groups import likest_groups
 from learnq._tables.typed import TypedColumn
@@ -32,15 +31,12 @@ class Problem:
 
     groups: np.ndarray | None = None  # rows that must stay on one side of a split
     times: np.ndarray | None = None  # larger for a later row
-    repeats: Repeats | None = None  # sought only where the caller named no groups and no counts
-
-    role_dates: tuple[TypedColumn, ...] = ()  # dates that were named as the groups or the time
-
+    has_named_groups: bool = False  # otherwise any groups are copies of one another
+    dropped: tuple[TypedColumn, ...] = ()  # they do not predict, but may say which rows belong together
     weights: np.ndarray | None = None  # how much of the population each case represents
     counts: np.ndarray | None = None  # how many cases each row stands for
-    parts: np.ndarray | None = (
-        None  # where counts were dealt out, a caller's row has a row here for each part
-    )
+    # Where counts were dealt into the folds, a row is held once for each fold, and this says which.
+    parts: np.ndarray | None = None
 
     @property
     def task(self) -> str:
@@ -74,14 +70,11 @@ class Problem:
         """Each row's weight in a mean over the population."""
         return self.cases if self.weights is None else self.cases * self.weights
 
-    @property
-    def has_named_groups(self) -> bool:
-        return self.groups is not None and self.repeats is None
-
     def groups_for_fit(self, train: np.ndarray) -> np.ndarray | None:
-        """The rows that a fit should leave out together. No label outside `train` has a say in them."""
-        groups = self.groups if self.repeats is None else self.repeats.as_groups(self.codes, train)
-        return groups if self.times is None else likest_groups(groups, self.times, self.codes, train)
+        """The rows that a fit should leave out together."""
+        if self.times is None:
+            return self.groups
+        return likest_groups(self.groups, self.times, self.codes, train)
 
     def with_columns(self, names: Sequence[Hashable]) -> "Problem":
         positions = require_columns(self.given, names)
@@ -106,23 +99,8 @@ class Problem:
             amounts=taken(self.amounts),
             groups=None if self.groups is None else pd.factorize(self.groups[keep])[0],
             times=taken(self.times),
-            repeats=self.repeats and Repeats(self.repeats.groups[keep], self.repeats.suspect[keep]),
-            role_dates=tuple(date.take(keep) for date in self.role_dates),
+            dropped=tuple(column.take(keep) for column in self.dropped),
             weights=taken(self.weights),
             counts=taken(self.counts),
             parts=taken(self.parts),
         )
-
-    def shuffled_sample(self, most: int) -> "Problem":
-        """Up to about this many cases, a row for each, in random order."""
-        cases = self.written_out(most)
-        return cases.with_rows(np.random.default_rng(0).permutation(len(cases.codes))[:most])
-
-    def written_out(self, most: int) -> "Problem":
-        """A row for each case, in random order. Of more than `most` cases, about that many are drawn."""
-        if self.counts is None:
-            return self
-        rng = np.random.default_rng(0)
-        drawn = rng.binomial(self.counts, min(most / self.n_cases, 1))
-        rows = rng.permutation(np.repeat(np.arange(len(drawn)), drawn))
-        return replace(self.with_rows(rows), counts=None, parts=None)

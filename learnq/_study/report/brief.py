@@ -42,7 +42,7 @@ def _benefit(study: Assessment) -> str:
             f"A model's typical error is {significant(study.rmse)}, against "
             f"{significant(study.baseline_rmse)} for always guessing the average."
         )
-    baseline = study._best._baseline
+    baseline = study._best.baseline
     share = baseline.mean(baseline.classes[baseline.codes] == study.lift_class)
     return (
         f"Among the tenth of cases that a model ranks highest, {percent(study.lift * share)} are "

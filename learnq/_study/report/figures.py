@@ -117,8 +117,8 @@ def growth(study: Assessment) -> str:
 
 
 def costs(study: Assessment, given: Costs, policies: pd.DataFrame) -> str:
-    best, positive = study._best, study._best._baseline.classes.tolist().index(study.lift_class)
-    curve = cost_curve(given, best._predicted[:, positive], best._baseline, positive)
+    best, positive = study._best, study._best.baseline.classes.tolist().index(study.lift_class)
+    curve = cost_curve(given, best.predicted[:, positive], best.baseline, positive)
 
     def draw(ax: Axes) -> None:
         shown = curve[curve.index <= 10 * given.threshold]  # or a low threshold would be lost in the corner
@@ -133,11 +133,11 @@ def costs(study: Assessment, given: Costs, policies: pd.DataFrame) -> str:
 
 
 def predicted_against_observed(study: Assessment) -> str:
-    baseline = study._best._baseline
+    baseline = study._best.baseline
     # The keys of Efraimidis and Spirakis draw rows in proportion to their weights, without repeating any.
     keys = np.random.default_rng(0).exponential(size=len(baseline.mass)) / baseline.mass
     rows = np.argsort(keys)[:MOST_POINTS]
-    predicted, observed = study._best._predicted[rows, 0], baseline.targets[rows]
+    predicted, observed = study._best.predicted[rows, 0], baseline.targets[rows]
 
     def draw(ax: Axes) -> None:
         ax.scatter(predicted, observed, s=9, color=GREEN, alpha=0.5, linewidths=0)

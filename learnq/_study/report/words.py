@@ -44,7 +44,7 @@ def _guesses(study: Assessment) -> list[str]:
 
 def _lift(study: Assessment) -> str:
     """With the two shares behind it, since a common class can never have a high lift."""
-    scored = study._best._baseline
+    scored = study._best.baseline
     is_member = scored.classes[scored.codes] == study.lift_class
     share, n_members = scored.mean(is_member), int(scored.cases[is_member].sum())
     top = "of the population" if is_weighted(study) else counted(top_rows(scored.n_cases), unit(study))
@@ -92,7 +92,7 @@ def size(study: Assessment) -> str:
 
 def label(study: Assessment, most_classes: int) -> str:
     if study.task == REGRESSION:
-        scored = study._best._baseline
+        scored = study._best.baseline
         low, high, mean = scored.targets.min(), scored.targets.max(), scored.mean(scored.targets)
         return f"an amount from {significant(low)} to {significant(high)}, with a mean of {significant(mean)}"
     weighted = " weighted" if is_weighted(study) else ""
