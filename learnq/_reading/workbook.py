@@ -4,11 +4,13 @@ import os
 import re
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, BinaryIO
 
 import pandas as pd
+import python_calamine
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from learnq._reading.grid import Grid, build_grid, check_size
@@ -26,9 +28,15 @@ def read_workbook(file: BinaryIO, sheet: str | int | None) -> tuple[Grid, list[N
         error_notes = inspect_archive(file) if zipfile.is_zipfile(file) else []
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
-        chosen, sheet_notes = first_table(book) if sheet is None else (named_sheet(book, sheet), [])
+        # Calamine finds no merged cells in an .ods. Since version 0.12 it must be told whether to look.
+        has_merges = not (zipfile.is_zipfile(file) and "content.xml" in zipfile.ZipFile(file).namelist())
+        asked = {"load_merged_cells": has_merges} if hasattr(python_calamine, "MergedCellsNotLoaded") else {}
+        load = partial(book.get_sheet_by_name, **asked)
+        chosen, sheet_notes = (
+            first_table(book, load) if sheet is None else (named_sheet(book, load, sheet), [])
+        )
         with without_stderr() if sys.__stderr__ else nullcontext():  # a windowed program has no stderr
-            rows, merge_notes = read_rows(chosen)
+            rows, merge_notes = read_rows(chosen, has_merges)
     except (ValueError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # zipfile and zlib have errors of their own, and a panic is no Exception
@@ -54,11 +62,13 @@ def without_stderr() -> Iterator[None]:
             os.dup2(usual.fileno(), 2)
 
 
-def read_rows(sheet: CalamineSheet) -> tuple[dict[int, list[Any]], list[Note]]:
+def read_rows(sheet: CalamineSheet, has_merges: bool) -> tuple[dict[int, list[Any]], list[Note]]:
     """The rows that hold anything, by number."""
     rows = {line: row for line, row in enumerate(sheet.iter_rows(), 1) if row.count("") < len(row)}
     left = sheet.start[1] if sheet.start else 0  # each row begins at the sheet's first filled column
-    tall = [(first, last) for first, last in sheet.merged_cell_ranges or [] if last[0] > first[0]]
+    tall = [
+        (first, last) for first, last in (has_merges and sheet.merged_cell_ranges) or [] if last[0] > first[0]
+    ]
     for (top, column), (bottom, _) in tall:  # a merged cell keeps its value in its first row alone
         for line in range(top + 2, bottom + 2):
             if top + 1 in rows and 0 <= column - left < sheet.width and line <= sheet.total_height + 1:
@@ -93,12 +103,12 @@ def inspect_archive(file: BinaryIO) -> list[Note]:
     return [warning(text)]
 
 
-def named_sheet(book: CalamineWorkbook, sheet: str | int) -> CalamineSheet:
+def named_sheet(book: CalamineWorkbook, load: Callable, sheet: str | int) -> CalamineSheet:
     by_name = {name.strip().casefold(): name for name in book.sheet_names}
     by_number = {str(number): name for number, name in enumerate(book.sheet_names, 1)}
     known = by_number if isinstance(sheet, int) else by_number | by_name
     name = known.get(str(sheet).strip().casefold())
-    if name is None or not (asked := book.get_sheet_by_name(name)).height:
+    if name is None or not (asked := load(name)).height:
         raise ValueError(
             f"sheet {sheet!r} is {'empty' if name else 'not there'}; set sheet= (--sheet) to one of "
             f"{quoted_cells(book.sheet_names, 20)}, or to its number, counting from 1"
@@ -106,9 +116,9 @@ def named_sheet(book: CalamineWorkbook, sheet: str | int) -> CalamineSheet:
     return asked
 
 
-def first_table(book: CalamineWorkbook) -> tuple[CalamineSheet, list[Note]]:
+def first_table(book: CalamineWorkbook, load: Callable) -> tuple[CalamineSheet, list[Note]]:
     listed = sorted(book.sheets_metadata, key=lambda about: about.visible != SheetVisibleEnum.Visible)
-    sheets = [book.get_sheet_by_name(about.name) for about in listed if about.typ == SheetTypeEnum.WorkSheet]
+    sheets = [load(about.name) for about in listed if about.typ == SheetTypeEnum.WorkSheet]
     if not (sheets := [sheet for sheet in sheets if sheet.height]):
         raise ValueError("the workbook is empty; save the table again")
     chosen = max(sheets, key=lambda sheet: min(sheet.height, sheet.width) > 1)  # the first but a cover page

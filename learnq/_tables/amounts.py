@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from learnq._support.notes import Note, counted, quoted_cells, warning
+from learnq._tables.columns import NUMBERS
 from learnq._tables.labels import MAX_CLASSES, looks_continuous
 from learnq._tables.typed import TypedColumn
 
 CLASSIFICATION, REGRESSION = "classification", "regression"
 FEWEST_GRADES = 4  # fewer different numbers than this are nearly always the codes of classes
+FEW_CODES = 20
 N_BANDS = 4
 LARGEST, SMALLEST = 1e60, 1e-60  # a standard error takes fourth powers, which must fit in a float
 # The farthest 1% of rows hold 8% of the squared loss of a Gaussian amount, and 25% of an exponential one's.
@@ -16,33 +18,53 @@ FEW, DECISIVE = 0.01, 1 / 3
 FEWEST_ROWS = 30  # in fewer, one ordinary row may hold as much
 
 
-def choose_task(
-    label: pd.Series, task: str | None, counts: np.ndarray | None, most_classes: int = MAX_CLASSES
-) -> tuple[str, list[Note]]:
-    """The task that was asked for, or else regression for numbers that cannot be taken as classes."""
+def choose_task(label: pd.Series, task: str | None, counts: np.ndarray | None) -> tuple[str, list[Note]]:
+    """The task that was asked for, or else the one that the label's values suggest, with a note on that."""
     if task is not None:
         if task not in (CLASSIFICATION, REGRESSION):
             raise ValueError(f"task={task!r} cannot be used. Pass 'classification' or 'regression'.")
         return task, []
-    if pd.api.types.infer_dtype(label) not in ("integer", "floating", "mixed-integer-float", "decimal"):
+    if pd.api.types.infer_dtype(label) not in NUMBERS:
         return CLASSIFICATION, []
-    values = np.unique(label.dropna().to_numpy(dtype=float))
-    n_cases = int(np.sum(label.notna().to_numpy() * (1 if counts is None else counts)))
-    found = f"The label {label.name!r} has {len(values):,} different numbers"
+    cases = pd.Series(1 if counts is None else counts, index=label.to_numpy(dtype=float, na_value=np.nan))
+    sizes = cases[cases > 0].groupby(level=0).sum()
+    if len(sizes) < FEWEST_GRADES:
+        return CLASSIFICATION, []
+    found = f"The label {label.name!r} has {len(sizes):,} different numbers"
+    if are_codes(sizes.index.to_numpy(), sizes.to_numpy()):
+        remedy = "If they are amounts, such as ages or ratings, pass task='regression' (--task)."
+        return CLASSIFICATION, [Note(f"{found}, which are taken as classes with no order. {remedy}")]
+    _refuse_row_numbers(label.name, sizes.index.to_numpy(), sizes.sum())
     taken = f"{found}, so it is taken as an amount, and Q is the held-out R-squared."
-    if len(values) > MAX_CLASSES or (len(values) > 1 and looks_continuous(values, n_cases)):
-        _refuse_row_numbers(label.name, values, n_cases)
-        return REGRESSION, [Note(taken)]
-    if len(values) > most_classes:
-        return REGRESSION, [Note(f"{taken} If they are codes, pass task='classification' (--task).")]
-    if len(values) < FEWEST_GRADES:
-        return CLASSIFICATION, []
-    return CLASSIFICATION, [
-        Note(
-            f"{found}, which are taken as classes with no order. "
-            "If they are amounts, such as ages or ratings, pass task='regression' (--task)."
-        )
-    ]
+    remedy = " If they are codes, pass task='classification' (--task)."
+    return REGRESSION, [Note(taken + remedy * (len(sizes) <= MAX_CLASSES))]
+
+
+def are_codes(values: np.ndarray, sizes: np.ndarray) -> bool:
+    """Do these sorted numbers, with so many cases each, only name classes?
+
+    Codes are whole numbers, and either few or numbered from 0 or 1 without a gap. Counts and scores can be
+    too, but they thin out towards an end. So can payments, but most of those are 0 and the rest are large.
+    """
+    if len(values) > MAX_CLASSES or looks_continuous(values, sizes.sum()) or (values != values.round()).any():
+        return False
+    few = len(values) <= FEW_CODES
+    numbered = values[0] in (0, 1) and (np.diff(values) == 1).all()
+    mostly_zero = 2 * sizes[values == 0].sum() > sizes.sum()
+    if mostly_zero and (not few or np.median(values) > FEW_CODES):
+        return False
+    return bool(few or numbered) and not _thins_out(values, sizes)
+
+
+def _thins_out(values: np.ndarray, sizes: np.ndarray) -> bool:
+    """Is an end rare, and are values the rarer the farther they lie from the commonest?"""
+    end = min(sizes[0], sizes[-1])
+    if 4 * end > sizes.max() or end > max(5, 0.02 * sizes.sum()):
+        return False
+    distances = np.abs(values - values[sizes.argmax()])
+    correlation = pd.Series(distances).rank().corr(pd.Series(sizes).rank())
+    # Among k codes in no order, a rank correlation has a standard deviation of about 1 / sqrt(k).
+    return bool(correlation < -min(0.75, 2.5 / np.sqrt(len(values))))
 
 
 def _refuse_row_numbers(name: object, values: np.ndarray, n_cases: int) -> None:

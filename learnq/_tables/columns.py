@@ -14,7 +14,7 @@ from learnq._tables.levels import factorize
 from learnq._tables.parsing import Ambiguous, Context, Notation
 
 MISSING, UNSEEN = -1, -2  # the codes of a category that has no level
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 _DATES = {"datetime", "datetime64", "date"}
 LARGEST = 1e300  # leaves room for sums and differences
 _EXACT_UP_TO = 2**53  # beyond this, a float cannot hold every whole number
@@ -149,4 +149,4 @@ def _held(values: pd.Series) -> str:
 
 def holds_numbers(values: pd.Series) -> bool:
     """Dates, durations and times of day count as numbers."""
-    return _held(values) in _NUMBERS | _DATES | {"timedelta", "timedelta64", "period", "time"}
+    return _held(values) in NUMBERS | _DATES | {"timedelta", "timedelta64", "period", "time"}

@@ -12,6 +12,11 @@ from learnq._tables.frames import as_frame, require_columns
 MAX_CLASSES = 200
 
 
+def as_shown(cell: object) -> str:
+    """A cell as text. A workbook, or a column with a missing value, stores the whole number 3 as 3.0."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
 def names_a_column(y: Any, X: Any = None) -> bool:
     """A tuple is one value for each row, unless X has a column of that name."""
     if isinstance(y, tuple):
@@ -56,12 +61,11 @@ def _refuse_reordered(X: Any, values: pd.Series, argument: str) -> None:
     """pandas would match these rows by index and scikit-learn by position, so we cannot guess."""
     if not isinstance(X, pd.DataFrame | pd.Series) or len(X) != len(values) or X.index.equals(values.index):
         return
-    ours, theirs = X.index.to_flat_index(), values.index.to_flat_index()
-    if ours.isin(theirs).all() and theirs.isin(ours).all():
-        by_index = f"{argument}.loc[X.index]" if theirs.is_unique else "both with a unique index"
+    if X.index.to_flat_index().isin(values.index.to_flat_index()).any():
         raise ValueError(
-            f"X and {argument} have the same index in different orders. Pass {by_index} "
-            f"to match rows by index, or {argument}.to_numpy() to match them by position."
+            f"X and {argument} share index values, but in different orders or only in part. Pass "
+            f"{argument}.loc[X.index] to match rows by a unique index, or {argument}.to_numpy() to match "
+            "them by position."
         )
 
 
@@ -72,6 +76,10 @@ def encode(label: pd.Series, counts: np.ndarray | None = None) -> tuple[np.ndarr
     except (TypeError, NotImplementedError):
         raise ValueError(f"The label {label.name!r} holds lists. Give each row one class.") from None
     classes = pd.Series(np.asarray(found.astype(object))).infer_objects().to_numpy()
+    # A column put together from two sources may hold both 0 and "0". The one that is no text stands for both.
+    typed = {spelling: c for c in classes if not isinstance(c, str) for spelling in (str(c), as_shown(c))}
+    if any(isinstance(c, str) and c in typed for c in classes):
+        return encode(label.astype(object).map(lambda c: typed.get(c, c)), counts)
     _refuse_unusable(label.name, classes, int(np.sum((codes >= 0) * (1 if counts is None else counts))))
     try:
         order = np.argsort(classes)
