@@ -127,7 +127,7 @@ def _without_lone_classes(problem: Problem) -> Problem:
             f"The label {problem.label_name!r} needs two classes with at least two rows each, but "
             f"{listed(problem.classes[lone])} has one. Supply more rows, or merge classes."
         )
-    if not lone.any():
+    if not lone.any() or problem.classes.dtype.kind in "iuf":  # a number cannot be misspelt
         return problem
     note = warning(
         f"Dropped {each('the class', problem.classes[lone])}: a class of one row cannot be both learnt "
