@@ -1,22 +1,22 @@
 // Works the answer boxes that book/_tools/site_answers.py puts under the exercises.
 // The rules for reading text come with each box, from learnq/book/_typed.py, so that it agrees with `check`.
 
-function rewritten(text, rewrites) {
-  const plain = text.normalize("NFKC").toLowerCase();
+function rewritten(text, rewrites, { joined }) {
+  const plain = text.replace(RegExp(joined, "g"), " ").normalize("NFKC").toLowerCase();
   return rewrites.reduce((result, [pattern, replacement]) => result.replace(RegExp(pattern, "g"), replacement), plain);
 }
 
 function readNumber(text, rules) {
-  const found = rewritten(text, rules.numberRewrites).match(rules.number);
+  const found = rewritten(text, rules.numberRewrites, rules).match(rules.number);
   if (!found) return NaN;
-  const [top, bottom] = [found[1], found[2] ?? "1"].map((digits) => Number(digits.replace(/[, _]/g, "")));
-  return bottom === 0 ? NaN : top / bottom / (found[3] ? 100 : 1);
+  const [top, bottom] = [found[2], found[3] ?? "1"].map((digits) => Number(digits.replace(/[, _]/g, "")));
+  return bottom === 0 ? NaN : (Number(found[1] ?? 0) + top / bottom) / (found[4] ? 100 : 1);
 }
 
 // `given` holds what was typed or chosen for one part: one text, or as many as were ticked.
 function fits(given, { words, ranges }, rules) {
   if (words) {
-    const read = given.map((text) => rewritten(text, rules.wordRewrites));
+    const read = given.map((text) => rewritten(text, rules.wordRewrites, rules));
     return read.length === words.length && words.every((word) => read.includes(word));
   }
   const number = readNumber(given[0], rules);
@@ -29,13 +29,21 @@ function wrongForm({ label, given }, { ranges }, rules) {
   return `“${given[0]}” is not one number. Write it like 0.25, 1/4 or 25%, with a point before any decimals.`;
 }
 
-function judge({ verdicts, hint, rules }, parts) {
+function wrongParts(parts, accepted, rules) {
+  const wrong = parts.filter(({ given }, n) => !accepted.some((tests) => fits(given, tests[n], rules)));
+  if (parts.length === 1 || !wrong.length) return "";
+  if (wrong.length === parts.length) return "Look again at each part. ";
+  return `Look again at ${wrong.map(({ label }) => `“${label}”`).join(" and ")}. `;
+}
+
+function judge({ accepted, hinted, hint, rules }, parts) {
   if (parts.every(({ given }) => !given.length)) return "not attempted.";
-  const [[right]] = verdicts;
-  const fault = parts.map((part, n) => wrongForm(part, right[n], rules)).find(Boolean);
+  const fault = parts.map((part, n) => wrongForm(part, accepted[0][n], rules)).find(Boolean);
   if (fault) return `not yet. ${fault}`;
-  const known = verdicts.find(([tests]) => parts.every(({ given }, n) => fits(given, tests[n], rules)));
-  return known ? known[1] : `not yet. ${hint}`;
+  const passes = (tests) => parts.every(({ given }, n) => fits(given, tests[n], rules));
+  if (accepted.some(passes)) return "right.";
+  const known = hinted.find(([tests]) => passes(tests));
+  return `not yet. ${wrongParts(parts, accepted, rules)}${known ? known[1] : hint}`;
 }
 
 function readParts(box) {

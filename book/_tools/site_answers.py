@@ -7,7 +7,6 @@ finds the first that fits what was typed. An exercise that needs Python says so.
 import json
 import math
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,9 @@ from sphinx.util.nodes import make_refnode
 
 from learnq.book import _typed
 from learnq.book._check import key_of
-from learnq.book._compare import flattened, near
+from learnq.book._compare import flattened
 from learnq.book._keys import Menu, Value
+from learnq.book._precision import Near
 
 _CHECK = re.compile(r'^check\(\s*"(\w+\.\d+)"', re.MULTILINE)
 _NEEDS_NO_PYTHON = re.compile(r"\((by hand|judgement)")
@@ -74,49 +74,47 @@ def _kit_note(app: Sphinx, docname: str, purpose: str) -> nodes.paragraph:
 def box(number: str, key: Value) -> str:
     """A form with a field for each part of the answer."""
     right = flattened(key.right)
-    names = list(key.right) if isinstance(key.right, Mapping) else [""]
-    parts = key.parts or names
-    if len(parts) != len(right):
+    labels = key.labels() or [""]
+    if len(labels) != len(right):
         raise ValueError(
             f"The key of exercise {number} has {len(right)} parts. "
             "Give each a label or a Menu, in `parts`."
         )
-    fields = [_field(*pair) for pair in zip(parts, right, strict=True)]
-    verdicts = [
-        ([_test(item, key.tolerance) for item in _in_order(value, key)], said)
-        for value, said in key.verdicts()
-    ]
-    judging = {"verdicts": verdicts, "hint": key.hint, "rules": _rules()}
+    parts = zip(labels, key.parts or labels, right, strict=True)
+    fields = [_field(*part) for part in parts]
+    judging = {
+        "accepted": [_tests(value) for value in key.accepted()],
+        "hinted": [(_tests(value), hint) for value, hint in key.hinted()],
+        "hint": key.hint,
+        "rules": _rules(),
+    }
     template = Template(_BOX.read_text("utf-8"), autoescape=True)
     return template.render(
         number=number, fields=fields, key=json.dumps(judging)
     )
 
 
-def _field(part: str | Menu, right: Any) -> dict[str, Any]:
+def _field(label: str, part: str | Menu, right: Any) -> dict[str, Any]:
     if isinstance(part, Menu):
         kind = "ticks" if isinstance(right, set | frozenset) else "menu"
-        return {"kind": kind, "label": part.label, "choices": part.choices}
+        return {"kind": kind, "label": label, "choices": part.choices}
     if isinstance(right, bool):
-        return {"kind": "menu", "label": part, "choices": ["Yes", "No"]}
+        return {"kind": "menu", "label": label, "choices": ["Yes", "No"]}
     kind = "word" if isinstance(right, str) else "number"
-    return {"kind": kind, "label": part}
+    return {"kind": kind, "label": label}
 
 
-def _in_order(value: Any, key: Value) -> list[Any]:
-    """A mistake's dictionary may list its names in another order."""
-    if isinstance(key.right, Mapping):
-        value = [value[name] for name in key.right]
-    return flattened(value)
+def _tests(value: Any) -> list[dict[str, Any]]:
+    return [_test(item) for item in flattened(value)]
 
 
-def _test(item: Any, tolerance: float | None) -> dict[str, Any]:
+def _test(item: Near | str | bool | set[str]) -> dict[str, Any]:
     """The words to be given, or the (centre, margin) pairs that a number may fall in."""
     if isinstance(item, set | frozenset):
         return {"words": [_typed.word(name) for name in sorted(item)]}
     if isinstance(item, str | bool):
         return {"words": [_typed.word(item)]}
-    ranges = near(item, tolerance).ranges
+    ranges = item.ranges
     centre = ranges[0][0]
     if not math.isfinite(centre):  # JSON has no such number, so it is spelt
         return {"ranges": [(json.dumps(centre), 0)]}
@@ -133,6 +131,7 @@ def _rules() -> dict[str, Any]:
         "wordRewrites": translated(_typed.WORD_REWRITES),
         "numberRewrites": translated(_typed.NUMBER_REWRITES),
         "number": _typed.NUMBER,
+        "joined": _typed.JOINED,
     }
 
 

@@ -3,63 +3,49 @@
 import numbers
 import reprlib
 from collections.abc import Callable, Mapping, ValuesView
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from learnq.book._precision import EXACT, Near
 from learnq.book._typed import items, number, word
 
 _UNREADABLE = (TypeError, ValueError, KeyError, ArithmeticError)
 
 
-@dataclass(frozen=True)
-class Near:
-    """Any number within a margin of a centre. `ranges` holds one or more (centre, margin) pairs."""
+def matches(answer: Any, expected: Any) -> bool:
+    """Compare by meaning, so that a fraction, a float and a NumPy value are alike.
 
-    ranges: tuple[tuple[float, float], ...]
-
-
-def near(expected: Any, tolerance: float | None) -> Near:
-    """With no `tolerance`, a whole number must be exact, and any other right to three significant figures."""
-    if isinstance(expected, Near):
-        return expected
-    if tolerance is None:
-        tolerance = 1e-9 if isinstance(expected, int) else max(0.005 * abs(float(expected)), 1e-12)
-    return Near(((float(expected), tolerance),))
-
-
-def matches(answer: Any, expected: Any, tolerance: float | None) -> bool:
-    """Compare by meaning, so that a fraction, a float and a NumPy value are alike."""
+    A number in `expected` must be met exactly, unless it is given as a `Near`.
+    """
     try:
-        return _matches(answer, expected, tolerance)
+        return _matches(answer, expected)
     except _UNREADABLE:
         return False
 
 
-def _matches(answer: Any, expected: Any, tolerance: float | None) -> bool:
+def _matches(answer: Any, expected: Any) -> bool:
     if isinstance(expected, Mapping):
         answer = dict(answer)
-        return len(answer) == len(expected) and all(
-            _matches(answer[k], expected[k], tolerance) for k in expected
-        )
+        return len(answer) == len(expected) and all(_matches(answer[k], expected[k]) for k in expected)
     if isinstance(expected, set | frozenset):
         readings = [items(answer), " ".join(items(answer)).split()] if isinstance(answer, str) else [answer]
         return any(set(map(word, reading)) == set(map(word, expected)) for reading in readings)
     answer, expected = unwrapped(answer), unwrapped(expected)
     if isinstance(expected, list):
         pairs = zip(answer if isinstance(answer, list) else [answer], expected, strict=True)
-        return all(_matches(one, other, tolerance) for one, other in pairs)
+        return all(_matches(one, other) for one, other in pairs)
     if isinstance(answer, list):
-        return len(answer) == 1 and _matches(answer[0], expected, tolerance)
+        return len(answer) == 1 and _matches(answer[0], expected)
     if isinstance(expected, str) or (isinstance(expected, bool) and isinstance(answer, str)):
         return word(answer) == word(expected)
     found = _number(answer)
+    near = expected if isinstance(expected, Near) else EXACT.near(float(expected))
     return any(
         abs(found - centre) <= margin if np.isfinite(centre) else str(found) == str(centre)
-        for centre, margin in near(expected, tolerance).ranges
+        for centre, margin in near.ranges
     )
 
 
@@ -136,6 +122,17 @@ def flattened(value: Any) -> list[Any]:
     """The numbers, words and sets in a value, in order."""
     value = unwrapped(list(value.values()) if isinstance(value, Mapping) else value)
     return [part for item in value for part in flattened(item)] if isinstance(value, list) else [value]
+
+
+def lined_up(answer: Any, expected: Any) -> list[Any]:
+    """The parts of an answer that has the right form, in the order of `flattened(expected)`."""
+    if isinstance(expected, Mapping):
+        return [part for name in expected for part in lined_up(answer[name], expected[name])]
+    answer, expected = unwrapped(answer), unwrapped(expected)
+    if not isinstance(expected, list):
+        return [answer]
+    pairs = zip(answer if isinstance(answer, list) else [answer], expected, strict=True)
+    return [part for pair in pairs for part in lined_up(*pair)]
 
 
 def each_part(change: Callable[[Any], Any], value: Any) -> Any:

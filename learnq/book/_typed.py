@@ -9,6 +9,9 @@ from collections.abc import Sequence
 
 Rewrites = Sequence[tuple[str, str]]
 
+# Unicode's plain form of ½ is 1⁄2 and of ² is 2, so 1½ and 10² are first parted, or they would be misread.
+JOINED = r"(?<=\d)(?=[¼-¾⅐-⅞¹²³⁰-⁹])"
+
 _TIDY: Rewrites = [
     (r"\s+", " "),
     (r"""^[ "'`‘“*(\[{]+|[ "'`’”*)\]}.]+$""", ""),  # quotes, brackets and a final full stop
@@ -28,29 +31,33 @@ WORD_REWRITES: Rewrites = [
     (r"^false$", "no"),
 ]
 
-_SMALL_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+SMALL_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 # Any other word after a number is taken for its unit, as in "3.5 minutes". These would change its value.
 _NOT_UNITS = (
     "hundred|thousand|million|billion|dozen|k|m|bn|half|halve|third|quarter|[a-z]+(?<!mon)th|squared|pi|bit"
 )
+_UNIT = rf"(?!(?:{_NOT_UNITS})s?\b)[a-z]+"
 NUMBER_REWRITES: Rewrites = [
     (r"fraction\(\s*(-?\d+)\s*,\s*(\d+)\s*\)", r"\1/\2"),
     *_TIDY,
     (r"[−–]", "-"),
-    (r"^[a-z][a-z0-9_ ]*[=≈] ?", ""),  # Q = 0.15
+    (r"^.*(?<![<>!])[=≈] ?", ""),  # Q = 0.15, or 3/20 = 0.15
     (r"^(?:about|roughly|approximately|≈|~) ?", ""),
     (r"^([-+]?) ?[£$€] ?", r"\1"),
-    (r" ?(?:[£$€]|°[cf]?|kg)$", ""),
+    (r" ?(?:[£$€]|°[cf]?)$", ""),
     (r" ?(?:%|per ?cent\b)", "%"),
-    (r" ?/ ?| in | out of ", "/"),
-    *((rf"\b{name}\b", str(value)) for value, name in enumerate(_SMALL_NUMBERS)),
+    (r" ?[/⁄] ?| in | out of ", "/"),
+    *((rf"\b{name}\b", str(value)) for value, name in enumerate(SMALL_NUMBERS)),
     (r"\binf(?:inite|inity)?\b|∞", "1e999"),  # too large for a float, which makes it infinite
-    (rf"(?<=[\d%])(?: (?!(?:{_NOT_UNITS})s?\b)[a-z]+){{1,3}}$", ""),
+    (r"(?<=\d)(?:k| thousand)\b", "e3"),
+    (r"(?<=\d) million\b", "e6"),
+    (rf"(?<=[\d%]) ?{_UNIT}(?:[ /]{_UNIT}){{0,2}}$", ""),
 ]
 
 # No group of thousands starts with 0, so a decimal comma, as in 0,125, is refused and not misread.
 _DECIMAL = r"[-+]?(?:[1-9]\d{0,2}(?:[, _]\d{3})+(?:\.\d*)?|\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-NUMBER = rf"^({_DECIMAL})(?:/({_DECIMAL}))?(%?)$"
+_WHOLE = r"(?:(\d+) (?=\d\d?/))?"  # the 1 of 1 1/2
+NUMBER = rf"^{_WHOLE}({_DECIMAL})(?:/({_DECIMAL}))?(%?)$"
 
 
 def word(value: object) -> str:
@@ -63,8 +70,8 @@ def number(text: str) -> float:
     found = re.match(NUMBER, _rewritten(text, NUMBER_REWRITES), re.ASCII)
     if not found:
         raise ValueError(f"{text!r} is not a number.")
-    top, bottom = (float(re.sub("[, _]", "", digits or "1")) for digits in found.group(1, 2))
-    return top / bottom / (100 if found[3] else 1)
+    top, bottom = (float(re.sub("[, _]", "", digits or "1")) for digits in found.group(2, 3))
+    return (float(found[1] or 0) + top / bottom) / (100 if found[4] else 1)
 
 
 def items(text: str) -> list[str]:
@@ -75,7 +82,7 @@ def items(text: str) -> list[str]:
 
 
 def _rewritten(text: str, rewrites: Rewrites) -> str:
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", re.sub(JOINED, " ", text, flags=re.ASCII)).lower()
     for pattern, replacement in rewrites:
         text = re.sub(pattern, replacement, text, flags=re.ASCII)
     return text

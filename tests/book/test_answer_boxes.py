@@ -62,23 +62,23 @@ def prose_of(solution):
     return text.replace("{,}", ",").replace(r"\%", "%")
 
 
-def states(prose, right, part, tolerance):
+def states(prose, right, part):
     """Whether the prose has some words which, given as this part of the answer, are marked right."""
     if isinstance(right, set | frozenset):
-        return all(states(prose, item, part, tolerance) for item in right)
+        return all(states(prose, item, part) for item in right)
     if isinstance(right, str):
         words = prose.split()
         phrases = (" ".join(words[i : i + n]) for n in range(1, 20) for i in range(len(words)))
-        return any(matches(part.chosen(phrase.rstrip(",;:.")), right, None) for phrase in phrases)
-    return any(matches(found, right, tolerance) for found in NUMBER.findall(prose))
+        return any(matches(part.chosen(phrase.rstrip(",;:.")), right) for phrase in phrases)
+    return any(matches(found, right) for found in NUMBER.findall(prose))
 
 
 @pytest.mark.parametrize("key, cells", PLAIN)
 def test_the_solutions_own_wording_is_marked_right(key, cells):
     right = flattened(key.right)
     prose = prose_of(cells[-1].source)
-    parts = zip(right, key.parts or [None] * len(right), strict=True)
-    unstated = [item for item, part in parts if not states(prose, item, part, key.tolerance)]
+    parts = zip(right, flattened(key.accepted()[0]), key.parts or [None] * len(right), strict=True)
+    unstated = [item for item, held, part in parts if not states(prose, held, part)]
     assert not unstated, "The solution's prose must give these, as precisely as the key asks."
 
 

@@ -1,6 +1,5 @@
 """Every published solution passes its check, and a typical wrong answer does not."""
 
-import copy
 import importlib
 import re
 import tomllib
@@ -10,6 +9,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 from learnq import book
+from learnq.book._check import key_of
 from tests.book import chapters
 from tests.book.chapters import CHAPTERS, SOLUTION, exercises, tagged
 
@@ -28,8 +28,6 @@ CHECKED = [
     for number, cells in exercises(path).items()
     if code_of(cells, "check")
 ]
-
-MOVED = {"9.1": "13.1"}  # a released key, and the exercise's place today
 
 
 @pytest.fixture
@@ -65,10 +63,13 @@ def test_typical_mistakes_are_named(verdict, path, number, cells):
     listing = Path(__file__).parent / "wrong_answers" / f"{chapters.module_name(path)}.toml"
     mistakes = [m for m in tomllib.loads(listing.read_text("utf-8"))["mistake"] if m["exercise"] == number]
     assert mistakes
+    unearned = {hint for _, hint in key_of(number).mistakes}
     for mistake in mistakes:
         said = verdict(path, cells, mistake["code"])
         assert said.startswith(f"Exercise {number}: not yet.")
         assert mistake["hint"] in said
+        unearned = {hint for hint in unearned if hint not in said}
+    assert not unearned, f"Add to {listing.name} an attempt by the wrong method that each of these names."
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
@@ -78,14 +79,5 @@ def test_each_chapter_has_its_exercises_and_keys(path):
     assert len(found) >= 4
     assert all(SOLUTION in cells[-1].source for cells in found.values())
     keys = importlib.import_module(f"learnq.book._answers.{chapters.module_name(path)}").KEYS
-    assert set(keys) - set(MOVED) == {number for number, cells in found.items() if code_of(cells, "check")}
+    assert set(keys) == {number for number, cells in found.items() if code_of(cells, "check")}
     assert len(keys) >= 3
-
-
-@pytest.mark.parametrize("released, number", MOVED.items())
-def test_a_saved_notebook_can_still_check_an_exercise_that_has_moved(verdict, released, number):
-    assert released not in [case.values[1] for case in CHECKED]
-    path, _, cells = next(case.values for case in CHECKED if case.values[1] == number)
-    for cell in (cells := copy.deepcopy(cells)):
-        cell.source = cell.source.replace(f'check("{number}"', f'check("{released}"')
-    assert verdict(path, cells, solution_in(cells)) == f"Exercise {released}: right.\n"

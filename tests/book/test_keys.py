@@ -10,7 +10,8 @@ import pytest
 from learnq.book import check
 from learnq.book._compare import matches
 from learnq.book._keys import Function, Menu, Value
-from tests.book.typed_answers import TYPED
+from learnq.book._precision import EXACT, About, Decimals, Figures, Nearest, Within
+from tests.book.typed_answers import TYPED, key_for
 
 SIXTIETH = Fraction(1, 60)
 
@@ -18,8 +19,8 @@ SIXTIETH = Fraction(1, 60)
 @pytest.mark.parametrize(
     "answer, expected",
     [
-        *[(a, SIXTIETH) for a in (1 / 60, 0.0167, "1/60", np.float32(1 / 60), Decimal("0.0167"), [1 / 60])],
-        ("1.67 %", SIXTIETH),
+        *[(a, SIXTIETH) for a in (1 / 60, "1/60", np.float32(1 / 60), Decimal(1) / 60, [1 / 60])],
+        ("2.5 %", Fraction(1, 40)),
         (7.0, 7),
         (" Sound ", "sound"),
         (np.True_, True),
@@ -35,7 +36,7 @@ SIXTIETH = Fraction(1, 60)
     ],
 )
 def test_answers_that_mean_the_same(answer, expected):
-    assert matches(answer, expected, None)
+    assert matches(answer, expected)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_answers_that_mean_the_same(answer, expected):
     [
         *[
             (a, SIXTIETH)
-            for a in (0.017, np.nan, "soon", "1/0", [], [1 / 60] * 2, {}, len, 1j, 10**400, pd.NA)
+            for a in (0.0167, np.nan, "soon", "1/0", [], [1 / 60] * 2, {}, len, 1j, 10**400, pd.NA)
         ],
         (1001, 1000),
         (1e9, np.inf),
@@ -56,16 +57,66 @@ def test_answers_that_mean_the_same(answer, expected):
     ],
 )
 def test_answers_that_differ(answer, expected):
-    assert not matches(answer, expected, None)
+    assert not matches(answer, expected)
 
 
-def test_three_significant_figures_are_always_enough():
-    values = np.append(np.random.default_rng(0).lognormal(0, 5, 500), [1.00499, 0.10049, 9.996])
-    assert all(matches(float(f"{value:.3g}"), value, None) for value in values)
+@pytest.mark.parametrize("digits", [1, 2, 3, 4])
+def test_a_value_rounded_as_asked_is_right_and_the_next_one_is_not(digits):
+    """Python's own formatting does the rounding."""
+    for value in np.append(np.random.default_rng(digits).lognormal(0, 1.5, 100), [1.00499, -0.10049, 9.996]):
+        for precision, text in [
+            (Decimals(digits), f"{value:.{digits}f}"),
+            (Figures(digits), f"{value:.{digits - 1}e}"),
+        ]:
+            if Decimal(text).adjusted() != Decimal(value).adjusted():
+                continue  # rounded up to a power of ten, whose last digit is another size
+            key, last = (
+                Value(value, "Think.", precision=precision),
+                Decimal(1).scaleb(Decimal(text).as_tuple().exponent),
+            )
+            assert key.judge(value) == key.judge(text) == "right."
+            assert "right." not in (key.judge(Decimal(text) + last), key.judge(Decimal(text) - last))
+
+
+@pytest.mark.parametrize(
+    "right, precision, accepted, refused",
+    [
+        (80.493, Figures(3), [80.5, 80.49], [80.8, 80.4, 80.6, 80]),
+        (1.0, Figures(3), [1, 0.9999], [0.996, 1.01]),
+        (9.996, Figures(3), [10, 9.996], [9.99, 10.1]),
+        (0.0, Figures(3), [0, 1e-17], [0.001]),
+        (80 / 1080, Decimals(3), [0.074, "7.4%", "2/27"], [0.075, 0.073, 0.07]),
+        (0.0625, Decimals(3), [0.062, 0.063], [0.061, 0.064]),
+        (1886.0, Nearest(10), [1890, 1886], [1880, 1900]),
+        (6250, About(), [6250, 6300, 6200, 6000], [5000, 7000]),
+        (0.725, Within(0.015), [0.71, 0.74], [0.709, 0.75]),
+        (999, EXACT, [999.0], [1000, 998.9]),
+    ],
+)
+def test_a_key_holds_its_precision(right, precision, accepted, refused):
+    key = Value(right, "Think.", precision=precision)
+    assert [answer for answer in accepted + refused if key.judge(answer) == "right."] == accepted
+
+
+def test_each_part_has_its_own_precision_and_the_wrong_ones_are_named():
+    key = Value(
+        [1 / 3, 1234, 2.0],
+        "Think.",
+        [([1 / 3, 1235, 2.0], "Round down.")],
+        precision=[Decimals(2), EXACT, About()],
+        parts=["share", "Rows", "Ratio"],
+        also=[[1 / 3, 1200, 2.0]],
+    )
+    assert key.judge([0.33, 1234, 2.05]) == key.judge([0.33, 1200, 2]) == "right."
+    assert key.judge([0.33, 1235, 2]) == "not yet. Look again at “Rows”. Round down."
+    assert key.judge([0.5, 1200, 3]) == "not yet. Look again at “Share” and “Ratio”. Think."
+    assert key.judge([0, 0, 0]) == "not yet. Look again at each part. Think."
+    named = Value({"a": 1, "b": {"x", "y"}}, "Think.")
+    assert named.judge({"b": ["x", "y"], "a": 2}) == "not yet. Look again at “A”. Think."
 
 
 def test_a_value_gets_the_hint_for_its_mistake():
-    key = Value(0.25, "Count again.", [(0.75, "That is the other class.")], tolerance=0.02)
+    key = Value(0.25, "Count again.", [(0.75, "That is the other class.")], precision=Within(0.02))
     assert [key.judge(answer) for answer in (0.26, 0.76, 0.3, 0)] == [
         "right.",
         "not yet. That is the other class.",
@@ -84,9 +135,13 @@ def unwritten(values):
     [
         (np.mean, "right."),
         (sum, "not yet. Divide."),
-        (lambda values: 2, "not yet. Average."),
+        (lambda values: 2, "not yet. Your function's result is wrong when it is given ([2, 4, 9]). Average."),
         (lambda values: values[5], "not yet. Your function raised IndexError"),
-        (lambda values: values.clear() or 0, "not yet. Average."),
+        (
+            lambda values: values.clear() or 0,
+            "not yet. Your function's result is wrong when it is given ([1, 3]).",
+        ),
+        (lambda values: 1.001 * np.mean(values), "not yet."),
         (2.0, "not yet. Pass the function itself"),
         (lambda values: None, "not attempted."),
         (unwritten, "not attempted."),
@@ -114,7 +169,7 @@ def test_an_unknown_exercise(exercise):
 
 
 def test_a_near_miss_is_told_its_slip_and_not_the_method():
-    key = Value(5 / 13, "Use the theorem.")
+    key = Value(5 / 13, "Use the theorem.", precision=Figures(3))
     assert "three significant figures" in key.judge(0.38)
     assert "percentage" in key.judge(38.46)
     assert key.judge(0.5) == "not yet. Use the theorem."
@@ -148,13 +203,13 @@ def test_a_near_miss_is_told_its_slip_and_not_the_method():
     ],
 )
 def test_an_answer_of_the_wrong_form_is_told_so(right, answer, said):
-    verdict = Value(right, "Think.").judge(answer)
+    verdict = Value(right, "Think.", precision=Figures(3)).judge(answer)
     assert verdict.startswith("not yet. ")
     assert said in verdict
 
 
 def test_a_percentage_is_recognised_within_the_keys_tolerance():
-    assert "percentage" in Value(0.716, "Think.", tolerance=0.015).judge(70.5)
+    assert "percentage" in Value(0.716, "Think.", precision=Within(0.015)).judge(70.5)
 
 
 def forgets_to_return(values):
@@ -186,13 +241,13 @@ def test_a_function_that_goes_wrong_is_told_how(answer, said):
 
 @pytest.mark.parametrize("right, text, said", TYPED)
 def test_what_a_reader_may_type(right, text, said):
-    assert said in Value(right, "Think.").judge(text)
+    assert said in key_for(right).judge(text)
 
 
 def test_any_number_is_read_as_python_would_format_it():
     for value in np.random.default_rng(0).lognormal(0, 6, 200):
         for text in (f"{value:,.12f}", f"£{value:,.12f}.", f"{value:.12%}", f"{value:e}"):
-            assert matches(text, value, None)
+            assert matches(text, Figures(3).near(value))
 
 
 SIGNALS = Menu("Verdict", ["weak signal", "no signal found", "no rows"])
@@ -205,7 +260,7 @@ SIGNALS = Menu("Verdict", ["weak signal", "no signal found", "no rows"])
         ("1,250, weak signal", "right."),
         ("£1,250 and weak.", "right."),
         ("1250;weak", "right."),
-        ([1250, "no signal"], "Look again."),
+        ([1250, "no signal"], "Look twice."),
         ([1250, "no rows"], "Think."),
         ([1250, "no"], "'no' is not one of the choices: weak signal, no signal found, no rows."),
         ([1250, "we"], "not one of the choices"),
@@ -214,7 +269,7 @@ SIGNALS = Menu("Verdict", ["weak signal", "no signal found", "no rows"])
     ],
 )
 def test_an_answer_with_a_menu(answer, said):
-    mistakes = [([1250, "no signal found"], "Look again.")]
+    mistakes = [([1250, "no signal found"], "Look twice.")]
     assert said in Value([1250, "weak signal"], "Think.", mistakes, parts=["Rows", SIGNALS]).judge(answer)
 
 
@@ -223,23 +278,25 @@ def test_a_dictionary_is_matched_to_its_menus_by_name():
     assert key.judge({"verdict": "weak", "q": 0.1}) == key.judge("0.1, weak") == "right."
 
 
+FITS = Menu("Fit", ["memorised", "underfit", "sound", "overtrained"])
+COLUMNS = {"international_plan", "total_intl_calls"}
+
+
 @pytest.mark.parametrize(
-    "exercise, answer",
+    "right, parts, answer",
     [
-        ("10.1", ["memorized", "underfitted", "Sound", "overtrained."]),
-        ("10.1", "memorised, underfit, sound, and overtrained."),
-        ("12.3", "4,350, 3"),
-        ("12.3", (np.float64(4350), 3)),
-        ("12.4", "0.149, moderate"),
-        ("12.6", "15%, £10,000"),
-        ("12.6", ["15%", "£10,000"]),
-        ("13.3", "international_plan and total_intl_calls"),
-        ("13.3", "total_intl_calls international_plan"),
-        ("13.3", ("total_intl_calls", "international_plan")),
-        ("4.3", [np.array([0.1893, 0.4193]), [0.1098, 0.4381]]),
-        ("2.1", pd.Series({"dummy accuracy": 0.96, "accuracy": 0.894, "balanced accuracy": 0.825})),
+        (FITS.choices, [FITS] * 4, ["memorized", "underfitted", "Sound", "overtrained."]),
+        (FITS.choices, [FITS] * 4, "memorised, underfit, sound, and overtrained."),
+        ([4350, 3], (), "4,350, 3"),
+        ([4350, 3], (), (np.float64(4350), 3)),
+        ([0.15, 10_000], (), "15%, £10,000"),
+        ([0.15, 10_000], (), ["15%", "£10k"]),
+        (COLUMNS, (), "international_plan and total_intl_calls"),
+        (COLUMNS, (), "total_intl_calls international_plan"),
+        (COLUMNS, (), ("total_intl_calls", "international_plan")),
+        ([[0.1, 0.4], [0.2, 0.3]], (), [np.array([0.1, 0.4]), [0.2, 0.3]]),
+        ({"a": 0.894, "b": 0.96}, (), pd.Series({"b": 0.96, "a": 0.894})),
     ],
 )
-def test_right_answers_as_students_give_them(capsys, exercise, answer):
-    check(exercise, answer)
-    assert capsys.readouterr().out == f"Exercise {exercise}: right.\n"
+def test_right_answers_as_students_give_them(right, parts, answer):
+    assert Value(right, "Think.", parts=parts).judge(answer) == "right."

@@ -3,6 +3,9 @@
 import math
 from fractions import Fraction
 
+from learnq.book._keys import Value
+from learnq.book._precision import Decimals
+
 RIGHT, CLOSE, PERCENTAGE, HINT, UNREAD = (
     "right.",
     "That is close",
@@ -10,6 +13,11 @@ RIGHT, CLOSE, PERCENTAGE, HINT, UNREAD = (
     "Think.",
     "one number",
 )
+
+
+def key_for(right):
+    return Value(right, "Think.", precision=Decimals(3))
+
 
 TYPED = [
     (right, text, said)
@@ -20,7 +28,16 @@ TYPED = [
             ["£10,000", "10,000.", "$ 10 000", "10\u00a0000 €", "10,000.00 pounds", "1e4", "10_000"],
         ),
         (10_000, HINT, ["10.000", "1,000", "-£10,000"]),
-        (10_000, UNREAD, ["10,00", "1,0000", "10 thousand", "10k"]),
+        (10_000, UNREAD, ["10,00", "1,0000", "10 hundred", "10m", "10⁴"]),
+        (10_000, RIGHT, ["10 thousand", "£10k", "£10K a year", "0.01 million"]),
+        (1890, RIGHT, ["1890 km/s", "1,890km/s", "h = 1890 km per second"]),
+        (0.5, RIGHT, ["½", "1⁄2"]),
+        (1.5, RIGHT, ["1½", "1 ½", "1 1/2", "1.5nats"]),
+        (5.5, HINT, ["1½"]),
+        (0.2, RIGHT, ["p-value = 0.2", "p-value≈20%"]),
+        (0.2, UNREAD, ["p <= 0.2", "p != 0.2", "p ="]),
+        (1.1513, "write a point", ["1,151", "1,150"]),
+        (Fraction(45, 544), RIGHT, ["P(fraud | alarm) = 0.083", "45/544 = 0.083", "P = 45/544 ≈ 8.3%"]),
         (-1500, RIGHT, ["-£1,500", "£-1500", "−1,500", "–1500"]),
         (0.15, RIGHT, ["15%", "15 %.", "15 per cent", "15 Percent", ".15", "0.15.", "about 0.15", "3 / 20"]),
         (

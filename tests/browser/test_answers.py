@@ -11,7 +11,7 @@ from learnq.book._check import key_of
 from learnq.book._compare import each_part, flattened
 from learnq.book._keys import Menu, Value
 from tests.book import chapters
-from tests.book.typed_answers import TYPED, UNREAD
+from tests.book.typed_answers import TYPED, UNREAD, key_for
 from tests.browser.built import CHAPTERS, ROOT
 
 SUBMIT = """(box, attempts) => attempts.map((typed) => {
@@ -112,7 +112,7 @@ def box_for(browser):
 
 def test_typed_text_is_read_as_check_reads_it(box_for):
     for right in dict.fromkeys(right for right, _, _ in TYPED):
-        key = Value(right, "Think.")
+        key = key_for(right)
         cases = [(text, said) for other, text, said in TYPED if other == right]
         shown = box_for(key).evaluate(SUBMIT, [[text] for text, _ in cases])
         for (text, said), verdict in zip(cases, shown, strict=True):
