@@ -11,6 +11,6 @@ learnq uses.
 """
 
 from learnq._kernel_bayes.classifier import KernelBayesClassifier
-from learnq._kernel_bayes.fitted import Fitted, column_q, fit_default
+from learnq._kernel_bayes.fitted import column_q
 
-__all__ = ["Fitted", "KernelBayesClassifier", "column_q", "fit_default"]
+__all__ = ["KernelBayesClassifier", "column_q"]

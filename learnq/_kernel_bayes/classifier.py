@@ -1,5 +1,7 @@
 """The default estimator as a scikit-learn classifier."""
 
+from copy import copy
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -18,11 +20,11 @@ from learnq._kernel_bayes.words import WordsTerm
 from learnq._support.notes import announce
 from learnq._tables.duplicates import copy_groups
 from learnq._tables.groups import group_codes, likest_groups, time_ranks
-from learnq._tables.labels import one_per_row
-from learnq._tables.typed import type_columns
+from learnq._tables.inputs import TypedEstimator, TypedRows
+from learnq._tables.labels import class_shares, one_per_row
 
 
-class KernelBayesClassifier(BayesClassifier):
+class KernelBayesClassifier(TypedEstimator, BayesClassifier):
     """Bayes' theorem over a weighted pool of terms: the default estimator of Q (chapter 13).
 
     Each *term* estimates how much a row's values raise or lower each class. Most are kernel estimates: on
@@ -51,7 +53,7 @@ class KernelBayesClassifier(BayesClassifier):
     terms_ : DataFrame
         A row for each term, strongest first, with these columns.
 
-        - ``kind``: "single", "pair", "triple", "direction", "wide" (linear), "joint" or "words".
+        - ``kind``: "single", "pair", "triple", "direction", "linear", "joint" or "words".
         - ``columns``: those that the term uses.
         - ``bandwidth``: for the first four kinds, in standard deviations; 0 is a sharp edge.
         - ``weight``: the term's weight in the pool.
@@ -62,8 +64,10 @@ class KernelBayesClassifier(BayesClassifier):
     prior_weight_ : float
         The prior's mixture weight: the share of every answer that is left to the prior, which bounds the
         loss. It includes the probability that the terms are due to chance.
-    doubt_ : float
-        Another name for ``prior_weight_``.
+    directions_ : list of str
+        The directions that matter to the fit, strongest first, such as "weighed − declared".
+    paired_columns_ : list of int
+        The positions of the columns that work in pairs, triples or directions, and may be useless alone.
     classes_, class_prior_ : arrays of shape (n_classes,)
     notes_ : tuple of str
 
@@ -89,39 +93,74 @@ class KernelBayesClassifier(BayesClassifier):
 
         ``groups`` and ``time`` have a value for each row.
         """
-        frame, codes = self._start_fit(X, y)
-        typed = type_columns(frame)
-        notes = [note for column in typed for note in column.notes]
-        groups = (
-            copy_groups([column.values for column in typed], codes)
-            if groups is None
-            else group_codes(one_per_row(X, len(codes), groups, "groups"))
-        )
-        everyone, times = np.arange(len(codes)), None
-        if time is not None:
-            times, time_notes = time_ranks(one_per_row(X, len(codes), time, "time"))
-            notes += time_notes
-            groups = likest_groups(groups, times, codes, everyone)
-        fitted = fit_rows(self, typed, codes, everyone, groups, times)
-        self._model = fitted.model
-        self._typed = [column.take(np.arange(0)) for column in typed]
-        self.terms_ = _describe(self._model, frame.columns[fitted.owners])
-        self.prior_weight_ = self.doubt_ = self._model.pool.prior_weight
-        self.notes_ = announce([*notes, *fitted.notes])
+        is_typed, notes = isinstance(X, TypedRows), []
+        if is_typed:  # by cross-validation, which has also read the groups and the time, and sought copies
+            codes, self.classes_ = pd.factorize(y, sort=True)
+            self.class_prior_, X = class_shares(codes), self._training_rows(X)
+        else:
+            X, codes, groups, time, notes = self._read(X, y, groups, time)
+        self._fitted = fit_rows(X, codes, groups, time, self.max_rows, self.random_state)
+        self.notes_ = announce([*notes, *self._fitted.notes])
+        if not is_typed:  # the search holds the training rows, which a saved model should not
+            self._fitted = replace(self._fitted, search=None)
         return self
 
-    def _log_joint(self, frame: pd.DataFrame) -> np.ndarray:
-        features = Features.of([column.read(frame.iloc[:, j]) for j, column in enumerate(self._typed)])
-        return np.log(self._model.posterior(features.arrays, self.class_prior_, features.texts))
+    def _read(self, X: Any, y: Any, groups: Any, time: Any) -> tuple[TypedRows, np.ndarray, Any, Any, list]:
+        frame, codes = self._start_fit(X, y)
+        typed = self._training_rows(frame)
+        notes = [note for column in typed.table for note in column.notes]
+        if groups is None:
+            groups = copy_groups([column.values for column in typed.table], codes)
+        else:
+            groups = group_codes(one_per_row(X, len(codes), groups, "groups"))
+        if time is not None:
+            time, time_notes = time_ranks(one_per_row(X, len(codes), time, "time"))
+            groups, notes = likest_groups(groups, time, codes, typed.rows), notes + time_notes
+        return typed, codes, groups, time, notes
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The posterior, with a row for each row of X and a column for each of ``classes_``."""
+        return self._posterior(X) if isinstance(X, TypedRows) else super().predict_proba(X)
+
+    def _log_joint(self, frame: Any) -> np.ndarray:
+        return np.log(self._posterior(frame))
+
+    def _posterior(self, X: TypedRows) -> np.ndarray:
+        features = Features.of(X.table, X.rows)
+        return self._fitted.model.posterior(features.arrays, self.class_prior_, features.texts)
+
+    def without(self, column: int) -> Self:
+        """For cross-validation: the estimator as it would have been fitted without this column."""
+        smaller = copy(self)
+        smaller._fitted = self._fitted.without(column)
+        return self if smaller._fitted.model is self._fitted.model else smaller
+
+    @property
+    def terms_(self) -> pd.DataFrame:
+        return _describe(self._fitted.model, [self._typed[j].column.name for j in self._fitted.owners])
+
+    @property
+    def prior_weight_(self) -> float:
+        return self._fitted.model.pool.prior_weight
+
+    @property
+    def directions_(self) -> list[str]:
+        return self._fitted.directions
+
+    @property
+    def paired_columns_(self) -> list[int]:
+        model, owners = self._fitted.model, self._fitted.owners
+        views = [model.sources(term) for term in model.terms if isinstance(term, BinnedTerm)]
+        return list(dict.fromkeys(owners[j] for view in views if len(view) > 1 for j in view))
 
 
-def _describe(model: Model, names: pd.Index) -> pd.DataFrame:
+def _describe(model: Model, names: list) -> pd.DataFrame:
     """`names` has the column's name for each feature, so the parts of a date all go by the date's."""
     rows = []
     for term, weight in zip(model.terms, model.pool.weights, strict=True):
         kind, method = _kind_and_method(term)
-        along = [model.directions[j].formula(names.tolist()) for j in term.columns if j in model.directions]
-        columns = tuple(dict.fromkeys(names[model.sources(term)].tolist()))
+        along = [model.directions[j].formula(names) for j in term.columns if j in model.directions]
+        columns = tuple(dict.fromkeys(names[j] for j in model.sources(term)))
         bandwidth = term.bandwidth if isinstance(term, BinnedTerm) else np.nan
         rows.append(("direction" if along else kind, columns, bandwidth, weight, method, "; ".join(along)))
     return pd.DataFrame(rows, columns=["kind", "columns", "bandwidth", "weight", "method", "direction"])
@@ -129,7 +168,7 @@ def _describe(model: Model, names: pd.Index) -> pd.DataFrame:
 
 def _kind_and_method(term: Term) -> tuple[str, str]:
     if isinstance(term, LinearTerm):
-        return "wide", term.method
+        return "linear", term.method
     if isinstance(term, WordsTerm):
         return "words", "multinomial naive Bayes"
     if isinstance(term, JointTerm):

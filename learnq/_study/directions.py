@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from learnq._kernel_bayes import KernelBayesClassifier, fit_default
+from learnq._kernel_bayes import KernelBayesClassifier
+from learnq._tables.inputs import TypedRows
 from learnq._tables.problem import Problem
 
 
@@ -15,4 +16,6 @@ def found_directions(problem: Problem, random_state: int | None) -> tuple[str, .
     if problem.amounts is not None or n_numbers < 2:
         return ()
     settings = KernelBayesClassifier(random_state=random_state)
-    return tuple(fit_default(settings, problem, np.arange(len(problem.codes))).directions)
+    return tuple(
+        settings.fit(TypedRows(problem.typed, np.arange(len(problem.codes))), problem.codes).directions_
+    )

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._bayes.loss import entropy
-from learnq._kernel_bayes import KernelBayesClassifier, fit_default
+from learnq._kernel_bayes import KernelBayesClassifier
 from learnq._questions.importance import quick_scores, rank_columns
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.fitting import Fit, fit
@@ -13,6 +13,7 @@ from learnq._quotient.scoring import score_fits
 from learnq._quotient.training import Training
 from learnq._study.sampling import sampled, thinned, with_fewer_tests
 from learnq._support.notes import Note
+from learnq._tables.inputs import TypedRows
 from learnq._tables.labels import class_shares
 
 N_FOLDS = 5
@@ -80,7 +81,9 @@ def _shortlist(crossval: CrossValidation) -> list:
     """The columns that the estimator pairs up, which may be useless alone, and then the best alone."""
     problem = sampled(crossval, _enough_rows(crossval))
     settings = KernelBayesClassifier(random_state=crossval.random_state)
-    paired = fit_default(settings, problem, np.arange(len(problem.codes))).paired_columns
+    paired = settings.fit(
+        TypedRows(problem.typed, np.arange(len(problem.codes))), problem.codes
+    ).paired_columns_
     best_alone = np.argsort(-quick_scores(problem), kind="stable").tolist()
     chosen = list(dict.fromkeys(paired[: MOST_COLUMNS // 2] + best_alone))
     return list(problem.names[sorted(chosen[:MOST_COLUMNS])])

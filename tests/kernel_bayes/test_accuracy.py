@@ -119,4 +119,4 @@ def test_terms_name_their_methods_and_the_prior_weight_has_two_names():
     model = KernelBayesClassifier().fit(X, y)
     linear = model.terms_.query("kind == 'wide'")["method"]
     assert len(linear) and set(linear) <= {"linear discriminant", "ridge logistic regression"}
-    assert 0 < model.prior_weight_ == model.doubt_ < 0.2
+    assert 0 < model.prior_weight_ < 0.2

@@ -12,9 +12,8 @@ from sklearn.metrics import d2_log_loss_score
 
 from learnq import KernelBayesClassifier, assess, feature_importance, learning_quotient
 from learnq._cli import main
-from learnq._kernel_bayes import fit_default, single_index
+from learnq._kernel_bayes import single_index
 from learnq._kernel_bayes.direction import Direction
-from learnq._tables.prepare import prepare
 from tests.benchmarks.problems import PROBLEMS, SLANTED, draw
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -22,7 +21,7 @@ READINGS = SLANTED["difference of two readings"]
 
 
 def fit(X, y, n_rows=None):
-    return fit_default(KernelBayesClassifier(), prepare(X, y), np.arange(n_rows or len(y)))
+    return KernelBayesClassifier().fit(X[:n_rows], y[:n_rows])
 
 
 @pytest.mark.parametrize(
@@ -41,14 +40,14 @@ def test_the_direction_is_named_and_predicts_new_rows(name, formula):
     for seed in (4, 5, 6):
         X, y, truth = draw(SLANTED[name], 5000, seed)
         fitted = fit(X, y, 1500)
-        named.append(fitted.directions)
-        assert d2_log_loss_score(y[1500:], fitted.posterior(np.arange(1500, 5000))) > 0.8 * truth
+        named.append(fitted.directions_)
+        assert d2_log_loss_score(y[1500:], fitted.predict_proba(X[1500:])) > 0.8 * truth
     assert named.count([formula]) >= 2  # sampling error can keep a coefficient from being rounded
 
 
 def test_the_formula_does_not_depend_on_the_labels_or_the_order_of_a_span():
     X, y, _ = draw(READINGS, 600, seed=0)
-    assert fit(X, 1 - y).directions == fit(X[["end", "rooms", "start"]], y).directions == ["end − start"]
+    assert fit(X, 1 - y).directions_ == fit(X[["end", "rooms", "start"]], y).directions_ == ["end − start"]
 
 
 def test_three_classes():
@@ -71,7 +70,7 @@ def test_terms_describe_it_and_odd_values_do_no_harm():
 
 @pytest.mark.parametrize("name", ["noise in 20", "trend in 12 correlated", "XOR in 6", "one step"])
 def test_none_is_reported_where_there_is_none(name):
-    assert [fit(*draw(PROBLEMS[name], 500, seed)[:2]).directions for seed in range(3)] == [[]] * 3
+    assert [fit(*draw(PROBLEMS[name], 500, seed)[:2]).directions_ for seed in range(3)] == [[]] * 3
 
 
 def test_shuffled_labels_and_labels_of_whole_groups_teach_nothing():
@@ -112,18 +111,18 @@ def test_a_ratio_is_found_though_many_rows_are_zero():
     rng = np.random.default_rng(0)
     limit, used = rng.lognormal(8, 1, 800), rng.beta(2, 2, 800) * (rng.random(800) > 0.25)
     y = rng.random(800) < expit(25 * (used - 0.45) ** 2 - 2)
-    assert fit(pd.DataFrame({"limit": limit, "balance": limit * used}), y).directions == ["balance / limit"]
+    assert fit(pd.DataFrame({"limit": limit, "balance": limit * used}), y).directions_ == ["balance / limit"]
 
 
 def test_the_report_says_what_was_found_and_keeps_names_as_text():
     X, y, _ = draw(READINGS, 400, seed=0)
     study = assess(X.rename(columns={"end": "<b>end"}), y)
-    assert study.directions == ("<b>end − start",)
+    assert study.directions_ == ("<b>end − start",)
     assert study.to_dict()["directions"] == ["<b>end − start"]
     assert "\n  <b>end − start\n" in repr(study)
     assert "<li>&lt;b&gt;end − start</li>" in study.to_html()
     plain = assess(X[["start", "rooms"]], y)
-    assert plain.directions == ()
+    assert plain.directions_ == ()
     assert "Combinations" not in repr(plain)
 
 

@@ -14,9 +14,10 @@ from sklearn.naive_bayes import MultinomialNB
 
 import learnq
 from learnq import KernelBayesClassifier, learning_quotient
-from learnq._kernel_bayes import column_q, fit_default, words
+from learnq._kernel_bayes import column_q, words
 from learnq._study.telling_words import telling_words
 from learnq._tables import text
+from learnq._tables.inputs import TypedRows
 from learnq._tables.prepare import prepare
 
 pytestmark = pytest.mark.filterwarnings("ignore::learnq.LearnqWarning")
@@ -83,7 +84,8 @@ def test_held_out_texts_reach_no_fit_and_are_tokenised_once(monkeypatch):
     problem, calls, plain = prepare(X, y), [], text.words_in
     monkeypatch.setattr(text, "words_in", lambda cell: calls.append(cell) or plain(cell))
     for _ in range(2):
-        assert fit_default(KernelBayesClassifier(), problem, train).posterior(test) == approx(expected)
+        model = KernelBayesClassifier().fit(TypedRows(problem.typed, train), problem.codes[train])
+        assert model.predict_proba(TypedRows(problem.typed, test)) == approx(expected)
     assert len(calls) == len(set(calls)) > 0
 
 

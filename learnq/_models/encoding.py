@@ -1,0 +1,75 @@
+"""A table's columns as the plain numbers that scikit-learn needs, learnt from the training rows."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.compose import make_column_transformer
+from sklearn.feature_selection import r_regression
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from learnq._models.cases import Cases, Model
+from learnq._models.tails import tamer
+from learnq._tables.inputs import TypedRows
+
+MOST_INPUTS, MOST_LEVELS = 500, 40  # in all, and for one column of categories
+
+
+class Encoder:
+    """Numbers in standard units, and a flag for each missing number and each common category.
+
+    Words, and categories too many for a flag each, are target encoded: their input is the prediction of a
+    ridge regression on all their flags. A training row's comes from the other inner folds.
+    """
+
+    def fit_transform(self, X: TypedRows, cases: Cases) -> np.ndarray:
+        # An amount, or a flag for each class but the first.
+        targets = cases.y[:, None] if cases.y.dtype.kind == "f" else np.eye(cases.y.max() + 1)[cases.y, 1:]
+        arrays = _arrays(X)
+        self._tamers = {j: tamer(one, targets) for j, one in enumerate(arrays) if one.dtype.kind == "f"}
+        categories = [j for j in range(len(arrays)) if j not in self._tamers]
+        numbers = make_pipeline(SimpleImputer(add_indicator=True, keep_empty_features=True), StandardScaler())
+        levels = OneHotEncoder(handle_unknown="ignore", min_frequency=2, max_categories=MOST_LEVELS)
+        self._plain = make_column_transformer((numbers, list(self._tamers)), (levels, categories))
+        plain = self._plain.set_output(transform="default").fit_transform(self._matrix(arrays))
+        self.n_left_out = max(plain.shape[1] - MOST_INPUTS, 0)
+        strength = sum(r_regression(plain, one) ** 2 for one in targets.T) if self.n_left_out else 0
+        self._kept = np.sort(np.argsort(strength)[self.n_left_out :]) if self.n_left_out else slice(None)
+
+        self._many = {j: arrays[j].max() + 1 for j in categories if len(np.unique(arrays[j])) > MOST_LEVELS}
+        flagged = replace(cases, inputs=self._flags(X, arrays), y=targets)
+        self._encoded = _ridge(flagged)
+        return np.hstack([_dense(plain[:, self._kept]), flagged.held_out(_ridge)[0]])
+
+    def transform(self, X: TypedRows) -> np.ndarray:
+        arrays = _arrays(X)
+        plain = self._plain.transform(self._matrix(arrays))
+        return np.hstack([_dense(plain[:, self._kept]), self._encoded(self._flags(X, arrays))])
+
+    def _matrix(self, arrays: list[np.ndarray]) -> np.ndarray:
+        return np.array([self._tamers.get(j, np.asarray)(one) for j, one in enumerate(arrays)], dtype=float).T
+
+    def _flags(self, X: TypedRows, arrays: list[np.ndarray]) -> sparse.csr_matrix:
+        blocks = [one.words.of(one.texts) for one in X.columns() if one.words and one.texts is not None]
+        for j, n in self._many.items():  # a missing or new category gets the last row, which has no flag
+            blocks.append(sparse.eye_array(n + 1, n, format="csr")[np.clip(arrays[j], -1, n)])
+        return sparse.csr_matrix(sparse.hstack([sparse.csr_array((len(X), 0)), *blocks]), dtype=float)
+
+
+def _arrays(X: TypedRows) -> list[np.ndarray]:
+    return [values for one in X.columns() for values in (one.values, *one.calendar.values())]
+
+
+def _dense(inputs: Any) -> np.ndarray:
+    return inputs.toarray() if sparse.issparse(inputs) else inputs
+
+
+def _ridge(cases: Cases) -> Model:
+    if cases.inputs.shape[1] == 0:
+        return lambda flags: np.empty(flags.shape)
+    ridge = cases.fit(Ridge(alpha=5))
+    return lambda flags: ridge.predict(flags).reshape(flags.shape[0], -1)

@@ -1,0 +1,102 @@
+"""The care of other people's estimators: copying, seeding and checking them. Skip this on a first reading."""
+
+from typing import Any
+
+import numpy as np
+from sklearn import clone, get_config
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
+
+from learnq._tables.problem import Problem
+
+NOT_A_REGRESSOR = (
+    "The label is taken as an amount, but estimator={!r} is not a regressor. "
+    "Pass one such as Ridge() or, if the label holds classes, task='classification'."
+)
+NO_PROBABILITIES = (
+    "estimator={!r} is not a classifier with predict_proba, and Q needs probabilities. "
+    "Pass one such as LogisticRegression(), or wrap yours in CalibratedClassifierCV. If the label "
+    "is an amount, pass task='regression'."
+)
+
+
+def fresh_copy(estimator: Any, problem: Problem) -> Any:
+    """An unfitted copy. What it can predict is asked later, since a stack knows only once it is fitted."""
+    kind = get_tags(estimator).estimator_type if isinstance(estimator, BaseEstimator) else None
+    is_model = hasattr(estimator, "fit") and not isinstance(estimator, type)
+    if problem.amounts is None and (kind == "regressor" or not is_model):
+        raise ValueError(NO_PROBABILITIES.format(estimator))
+    if problem.amounts is not None and (kind == "classifier" or not is_model):
+        raise ValueError(NOT_A_REGRESSOR.format(estimator))
+    model = clone(estimator, safe=False)
+    if any(map(_keeps_its_fit, [model, *settings_of(model).values()])):
+        raise ValueError(
+            "The estimator is frozen or prefitted, in whole or in part, so it may have seen the test rows' "
+            "labels. Pass one that is fitted afresh in each fold. To score a fitted model on rows that are "
+            "new to it, use sklearn.metrics.d2_log_loss_score."
+        )
+    return model
+
+
+def settings_of(model: Any) -> dict[str, Any]:
+    return model.get_params() if hasattr(model, "get_params") else {}
+
+
+def _keeps_its_fit(part: Any) -> bool:
+    """Has this part learnt from labels in a way that copying does not undo? A frozen scaler has not."""
+    if isinstance(part, type) or not hasattr(part, "__sklearn_clone__"):
+        return False
+    if clone(part) is not part:
+        return bool(getattr(part, "prefit", False)) or str(getattr(part, "cv", None)) == "prefit"
+    return (
+        hasattr(part, "predict_proba") or hasattr(part, "get_support") or get_tags(part).target_tags.required
+    )
+
+
+def asking_for(name: str, model: Any) -> list[str]:
+    """The arguments of `fit` that hand over the "groups", the "time" or the "sample_weight"."""
+    if has_fit_parameter(model, name):
+        return [name]
+    if get_config()["enable_metadata_routing"]:
+        return sorted(get_routing_for_object(model).consumes("fit", [name]))
+    if isinstance(model, Pipeline):
+        steps = model.steps[-1:] if name == "sample_weight" else model.steps
+        return [f"{step}__{asked}" for step, part in steps for asked in asking_for(name, part)]
+    if name != "sample_weight":
+        return sorted(get_routing_for_object(getattr(model, "cv", None)).consumes("split", [name]))
+    if isinstance(model, GridSearchCV | RandomizedSearchCV):
+        return asking_for(name, model.estimator)
+    members = [part for _, part in getattr(model, "estimators", []) if part != "drop"]  # a vote or a stack
+    return [name] if members and all(has_fit_parameter(part, name) for part in members) else []
+
+
+def checked_predictions(model: Any, X: Any, problem: Problem) -> np.ndarray:
+    """A row of probabilities, or of one amount, for each row of X."""
+    is_amount = problem.amounts is not None
+    method = "predict" if is_amount else "predict_proba"
+    if not hasattr(model, method):
+        raise ValueError((NOT_A_REGRESSOR if is_amount else NO_PROBABILITIES).format(model))
+    predictions = np.asarray(getattr(model, method)(X), dtype=float).reshape(len(X), -1)
+    totals = predictions @ np.ones(predictions.shape[1])
+    if not np.all(np.isfinite(totals) if is_amount else np.abs(totals - 1) < 1e-3):
+        fault = "infinity" if is_amount else "probabilities that do not add up to 1"
+        raise ValueError(
+            f"{type(model).__name__}.{method} gave NaN, or {fault}. Check for missing values, constant "
+            "columns and zero counts, or leave estimator out to use the default."
+        )
+    return predictions
+
+
+def unreadable_columns(problem: Problem, error: ValueError) -> list:
+    """scikit-learn says that it met text, a missing value or an infinity, but not in which column."""
+    symptoms = {
+        "could not convert": lambda one: one.values.dtype.kind != "f",
+        "contains NaN": lambda one: not one.filled.all(),
+        "contains infinity": lambda one: np.isinf(one.values).any(),
+    }
+    tests = [test for symptom, test in symptoms.items() if symptom in str(error)]
+    return [one.column.name for one in problem.typed if any(test(one) for test in tests)]
