@@ -117,7 +117,7 @@ def test_a_ratio_is_found_though_many_rows_are_zero():
 def test_the_report_says_what_was_found_and_keeps_names_as_text():
     X, y, _ = draw(READINGS, 400, seed=0)
     study = assess(X.rename(columns={"end": "<b>end"}), y)
-    assert study.directions_ == ("<b>end − start",)
+    assert study.directions == ("<b>end − start",)
     assert study.to_dict()["directions"] == ["<b>end − start"]
     assert "\n  <b>end − start\n" in repr(study)
     assert "<li>&lt;b&gt;end − start</li>" in study.to_html()
