@@ -122,7 +122,7 @@ def test_the_report_says_what_was_found_and_keeps_names_as_text():
     assert "\n  <b>end − start\n" in repr(study)
     assert "<li>&lt;b&gt;end − start</li>" in study.to_html()
     plain = assess(X[["start", "rooms"]], y)
-    assert plain.directions_ == ()
+    assert plain.directions == ()
     assert "Combinations" not in repr(plain)
 
 
