@@ -1,14 +1,24 @@
 """Why a Q may not hold for new rows (chapters 9 and 11).
 
-Screens are cheap, and say what may be wrong:
+`choice` picks the folds. Three cheap screens each make a `proposal` of stricter ones, and a refit accepts
+or rejects it:
 
-- `leaks`, with `settled` and `amount_leaks`: columns that give the label away;
-- `people`, `near_duplicates` and `order`: signs that rows depend on each other;
-- `count_column`: a table whose rows are counts of cases;
-- `chi_squared`: a pattern that no model learnt;
-- `small_table`: an interval that is only a rough guide.
+- `persons`: rows that belong to one person, shop or school;
+- `copies`: near copies, and rows that were made by oversampling;
+- `drift`: rows in time order.
 
-Tests make the `estimate` again on a changed table: `dependence` without the help of other rows, `reliance`
-without possible leaks, and `dates` with a date that only shaped the folds. `diagnosis` runs them all, in an
-order in which one finding does not hide another.
+The first and the last judge the label's `residuals`, so that rows may be alike because their columns are.
+
+No table can prove a leak, so `suspects` only asks. It starts from the shapes in `leaks`, which draws on
+`regions`. `count_column` notices a table whose rows are counts of cases.
 """
+
+from learnq._diagnostics.choice import Choice, choose_folds
+from learnq._diagnostics.count_column import count_notes
+from learnq._diagnostics.leaks import leak_notes
+from learnq._diagnostics.persons import people_notes
+from learnq._diagnostics.proposal import Cause
+from learnq._diagnostics.suspects import Leak, suspected_leak
+
+__all__ = ["Cause", "Choice", "Leak", "choose_folds", "count_notes", "leak_notes"]
+__all__ += ["people_notes", "suspected_leak"]

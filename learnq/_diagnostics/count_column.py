@@ -5,27 +5,23 @@ meaning the same values in all the other columns, comes with one class after ano
 read, so an experiment that measures each combination once, in whole numbers, can look the same.
 """
 
-from math import comb
-
 import numpy as np
-import pandas as pd
 
 from learnq._support.notes import Note, listed, warning
+from learnq._tables.duplicates import row_patterns
 from learnq._tables.problem import Problem
-from learnq._tables.typed import TypedColumn
 
 MOST_ROWS, MOST_COLUMNS = 50_000, 30  # a cross-tabulation is seldom larger
-NEARLY_FULL = 0.7  # of the combinations of a cell and a class: those with a count of 0 may be left out
-FEWEST_DUPLICATES = 10  # that a table of cases with the same cells would be expected to hold
-FEWEST_VALUES = 3
-LEAST_VARIATION = 0.15  # standard deviation over mean. Readings of one quantity often vary less than counts
 
 
 def count_notes(problem: Problem) -> list[Note]:
     if problem.counts is not None or len(problem.codes) > MOST_ROWS or len(problem.typed) > MOST_COLUMNS:
         return []
-    for j, name in enumerate(problem.names):
-        if _could_count(problem.typed[j]) and _lists_each_cell_once(problem, j):
+    columns = [one for one in problem.typed if one.kind != "identifier" and not _numbers_rows(one.values)]
+    roles = [role for role in (problem.groups, problem.times) if role is not None]
+    for one in columns:
+        others, name = [other.values for other in columns if other is not one] + roles, one.column.name
+        if others and one.kind == "number" and _counts_cells(one.values, others, problem.targets):
             text = (
                 f"The table looks like counts: each combination of the label and the other columns comes "
                 f"once, with a whole number in {listed([name])}. If that is the number of cases, Q is wrong "
@@ -35,42 +31,20 @@ def count_notes(problem: Problem) -> list[Note]:
     return []
 
 
-def _could_count(typed: TypedColumn) -> bool:
-    if typed.kind != "number":
+def _numbers_rows(values: np.ndarray) -> bool:
+    return bool(np.isfinite(values).all() and np.all(np.diff(np.sort(values)) == 1))
+
+
+def _counts_cells(values: np.ndarray, others: list[np.ndarray], targets: np.ndarray) -> bool:
+    is_whole = np.all((values >= 0) & (values < 2**53) & (values == np.round(values)))
+    # Readings of one quantity often vary less than counts do.
+    if not is_whole or len(np.unique(values)) < 3 or values.std() < 0.15 * values.mean():
         return False
-    values = typed.values + float(typed.column.origin)
-    if not np.all((values >= 0) & (values < 2**53) & (values == np.round(values))) or _numbers_rows(typed):
-        return False
-    return len(np.unique(values)) >= FEWEST_VALUES and values.std() > LEAST_VARIATION * values.mean()
-
-
-def _numbers_rows(typed: TypedColumn) -> bool:
-    if typed.kind != "number":
-        return typed.kind == "identifier"
-    return bool(np.isfinite(typed.values).all() and np.all(np.diff(np.sort(typed.values)) == 1))
-
-
-def _lists_each_cell_once(problem: Problem, count_column: int) -> bool:
-    others = [t.values for j, t in enumerate(problem.typed) if j != count_column and not _numbers_rows(t)]
-    if problem.has_named_groups:
-        others.append(np.asarray(problem.groups))
-    if problem.times is not None:
-        others.append(problem.times)
-    cells, labels = np.zeros(len(problem.codes), dtype=np.int64), pd.factorize(problem.targets)[0]
-    for values in others:
-        cells = pd.factorize(cells * len(cells) + pd.factorize(values, use_na_sentinel=False)[0])[0]
-        if cells.max() + 1 == len(cells):
-            return False
-    if not others or len(np.unique(cells * len(cells) + labels)) < len(cells):
-        return False
+    cells, labels = row_patterns(others), row_patterns([targets])
     # A subject's age is the same at every visit, but a cell's counts differ from class to class.
-    if pd.Series(problem.columns[count_column]).groupby(cells).nunique().max() == 1:
+    n_cells = cells.max() + 1
+    if row_patterns([cells, labels]).max() + 1 < len(cells) or row_patterns([cells, values]).max() < n_cells:
         return False
-    n_combinations = (cells.max() + 1) * (labels.max() + 1)
-    expected_duplicates = _equal_pairs(cells) * _equal_pairs(labels) / comb(len(cells), 2)
-    return bool(len(cells) >= NEARLY_FULL * n_combinations or expected_duplicates >= FEWEST_DUPLICATES)
-
-
-def _equal_pairs(codes: np.ndarray) -> float:
-    sizes = np.bincount(codes)
-    return float(np.sum(sizes * (sizes - 1) / 2))
+    # Either nearly every combination is there, or a table of cases would surely have held duplicates.
+    same_cell, same_label = (np.bincount(c)[c].mean() - 1 for c in (cells, labels))
+    return bool(len(cells) >= 0.7 * n_cells * (labels.max() + 1) or same_cell * same_label / 2 >= 10)

@@ -3,187 +3,138 @@
 No calculation can prove a leak. These are the shapes that one usually takes.
 """
 
+from collections.abc import Collection, Hashable
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
 
-from learnq._diagnostics import amount_leaks, settled
-from learnq._support.notes import Note, each, listed, warning
+from learnq._diagnostics.regions import settled_finding
+from learnq._diagnostics.residuals import ranks
+from learnq._support.notes import Note, each, warning
 from learnq._tables.problem import Problem
-from learnq._tables.sampling import sample as drawn
-from learnq._tables.typed import TypedColumn
+from learnq._tables.sampling import sample
 
 SAMPLE = 5000  # rows are enough to see a pattern this strong
-FEWEST = 20  # rows of a class, below which such patterns arise by chance
-FEWEST_FOR_A_COPY = 5  # an exact copy of the label needs less evidence
-NEARLY_ALL = 0.98  # of a class, which leaves room for slips in the records
-STRAYS = 0.1  # rows of other classes that may carry a class's mark, for each row of the class that does
-WEIGHTY = 0.25  # of the table: among many classes, a smaller one often has an honest trait of its own
-TAIL = 0.005  # of a class at each end of its range, which may be slips too
-MOSTLY_FILLED = 0.9  # ranges say little about a column that is filled in for fewer rows than this
-ROWS_PER_VALUE = 3  # with fewer, values settle the label merely by being rare
-ERRORS_LEFT = 0.01  # of those made by always guessing the commonest class
-FILLED_SHARE = 0.05  # of a class: a column that is filled in for fewer can add little to Q
-FILLED_RATIO = 30  # times as often in one class as in the rest: honest blanks are seldom so one-sided
-BY_CHANCE = 1e-5  # small enough for a table of a thousand columns
-MOST_DESCRIBED = 2  # columns, each with its own value or range. More share one warning
-MOST_BANDS = 20
-OFTEN = 0.1  # of the rows have the same amount
+FEWEST = 20  # rows, below which such patterns arise by chance
+NEARLY_ALL = 0.98  # which leaves room for slips in the records
 GIVES_AWAY = "gives the label away almost by itself"
-REMEDY = "Check that it is known before the label is; if it is not, drop it."
 
 
-def leak_notes(problem: Problem) -> list[Note]:
-    """A warning for each finding, which names its columns. A column gets only the plainest that fits it."""
-    problem = drawn(problem, SAMPLE, 0)
-    findings = _of_classes(problem) if problem.amounts is None else _of_amounts(problem)
-    notes = []
-    for finding in dict.fromkeys(findings.values()):
-        names = problem.names[[j for j in findings if findings[j] == finding]]
-        notes.append(warning(f"{each('Column', names)} {finding}, and may be a leak. {REMEDY}", names))
+def leak_notes(problem: Problem, known: Collection[Hashable] = ()) -> list[Note]:
+    """A warning for each finding. The caller vouches that the `known` columns come before the label."""
+    shapes, notes = leak_shapes(problem, known), []
+    for finding in dict.fromkeys(shapes.values()):
+        names = [name for name in shapes if shapes[name] == finding]
+        remedy = "Check that it is known before the label is; if it is not, drop it."
+        notes.append(warning(f"{each('Column', names)} {finding}, and may be a leak. {remedy}", names))
     return notes
 
 
-def _of_classes(problem: Problem) -> dict[int, str]:
-    sample = drawn(problem, SAMPLE, 0)
-    findings = dict.fromkeys(_suspects(sample), GIVES_AWAY)
-    for j, typed in enumerate(problem.typed):
-        if j not in findings and (code := _filled_for_one_class(typed, problem)) is not None:
-            findings[j] = (
-                f"is hardly ever filled in outside the class {listed([problem.classes[code]])}, "
-                "so it gives those rows' label away"
-            )
-    partly = {j: settled.finding(sample, j) for j in range(len(sample.typed)) if j not in findings}
-    found = {j: finding for j, finding in partly.items() if finding is not None}
-    if len(found) > MOST_DESCRIBED:
-        found = dict.fromkeys(found, "has a common value or range that settles the label")
-    return findings | found
+def may_leak(problem: Problem, known: Collection[Hashable]) -> list[Hashable]:
+    """Nobody need be asked about a table's only column, or about the date by which its rows are in order."""
+    order = np.argsort(problem.rows if problem.times is None else problem.times)
+    dates = [one for one in problem.typed if one.kind == "date"]
+    timestamps = [one.column.name for one in dates if np.all(np.diff(one.values[order]) >= 0)]
+    return [name for name in problem.names if len(problem.typed) > 1 and name not in (*known, *timestamps)]
 
 
-def _of_amounts(problem: Problem) -> dict[int, str]:
-    sample = drawn(problem, SAMPLE, 0)
-    amounts = sample.targets
-    if len(amounts) < FEWEST:
+def leak_shapes(problem: Problem, known: Collection[Hashable] = ()) -> dict[Hashable, str]:
+    """What each suspect does to the label, in words that follow its name."""
+    if problem.n_cases < FEWEST or not (names := may_leak(problem, known)):
         return {}
-    findings = {j: GIVES_AWAY for j, typed in enumerate(sample.typed) if _gives_amount_away(typed, amounts)}
-    for j, typed in enumerate(sample.typed):
-        if j not in findings and not _is_measured(typed) and _copies_where_filled(typed, amounts):
-            findings[j] = "gives the label away in the rows where it is filled in"
-    numbers = [j for j, typed in enumerate(sample.typed) if _is_measured(typed) and j not in findings]
-    for term in amount_leaks.formula_terms([sample.columns[j] for j in numbers], amounts):
-        findings[numbers[term]] = "is part of an exact formula for the label"
-    # An amount that is often the same, such as a claim of 0, is a label of two classes as well.
-    values, sizes = np.unique(amounts, return_counts=True)
-    if sizes.max() < OFTEN * len(amounts) or len(values) < 2:
-        return findings
-    usual = values[sizes.argmax()]
-    classes, codes = np.array([f"{usual:g}", f"not {usual:g}"]), (problem.targets != usual).astype(int)
-    as_classes = _of_classes(replace(problem, amounts=None, classes=classes, codes=codes))
-    gives_away = f"gives away whether the label is {usual:g}"
-    return {j: gives_away if text == GIVES_AWAY else text for j, text in as_classes.items()} | findings
+    cases = sample(problem, SAMPLE, 0).with_columns(names)
+    return _of_classes(cases) if cases.amounts is None else _of_amounts(cases, cases.amounts)
 
 
-def _is_measured(typed: TypedColumn) -> bool:
-    return typed.kind in ("number", "date") and np.isfinite(typed.values).mean() >= MOSTLY_FILLED
+def _of_classes(cases: Problem, gives_away: str = GIVES_AWAY) -> dict[Hashable, str]:
+    findings = {
+        name: gives_away if _gives_class_away(cases.columns[j], cases) else settled_finding(cases, j)
+        for j, name in enumerate(cases.names)
+    }
+    return {name: finding for name, finding in findings.items() if finding}
 
 
-def _copies_where_filled(typed: TypedColumn, amounts: np.ndarray) -> bool:
-    """As a refund does a price, though it is blank in most rows."""
-    if typed.kind not in ("number", "date"):
-        return False
-    known = np.isfinite(typed.values)
-    is_common = known.sum() >= max(FEWEST, FILLED_SHARE * len(amounts))
-    return is_common and amount_leaks.is_near_copy(typed.values[known], amounts[known])
-
-
-def _gives_amount_away(typed: TypedColumn, amounts: np.ndarray) -> bool:
-    """The column is the label in other units, or bands that were cut from it."""
-    if _is_measured(typed) and _copies_where_filled(typed, amounts):
+def _gives_class_away(values: np.ndarray, cases: Problem) -> bool:
+    levels, sizes = pd.factorize(values, use_na_sentinel=False)[0], np.bincount(cases.codes)
+    counts = np.zeros((levels.max() + 1, len(sizes)), dtype=int)
+    np.add.at(counts, (levels, cases.codes), 1)
+    if np.sort(sizes)[-2] < FEWEST:  # then only an exact copy of the label is evidence
+        return bool(np.sort(sizes)[-2] >= 5 and np.count_nonzero(counts) == len(counts) == len(sizes))
+    # Rows that share a value share their label. That says little of a value that few people have.
+    people = cases.groups if cases.groups is not None else np.arange(len(levels))
+    is_shared = len(np.unique(people * len(counts) + levels)) >= 3 * len(counts)
+    errors = len(levels) - counts.max(axis=1).sum()
+    if is_shared and errors <= 0.01 * (len(levels) - sizes.max()):
         return True
-    levels = pd.factorize(typed.values, use_na_sentinel=False)[0]
-    sizes = np.bincount(levels)
-    could_be_bands = 2 <= len(sizes) <= MOST_BANDS and np.sort(sizes)[-2] >= FEWEST
-    return bool(could_be_bands and _ranges_are_apart(amounts, levels))
-
-
-def _suspects(sample: Problem) -> list[int]:
-    """The columns that nearly settle the label alone."""
-    codes = sample.codes
-    second_class = np.sort(np.bincount(codes, minlength=2))[-2]
-    if second_class < FEWEST_FOR_A_COPY or len(codes) < FEWEST:
-        return []
-    if second_class < FEWEST:
-        return [j for j, values in enumerate(sample.columns) if _renames_the_label(values, codes)]
-    groups = np.arange(len(codes)) if sample.groups is None else sample.groups
-    return [j for j, values in enumerate(sample.columns) if _gives_label_away(values, codes, groups)]
-
-
-def _filled_for_one_class(typed: TypedColumn, problem: Problem) -> int | None:
-    """The class, if any, outside which a column is blank, as a date of cancellation is for those who stay."""
-    is_filled = typed.filled
-    if is_filled.all():
-        return None
-    sizes = np.bincount(problem.codes)
-    filled = np.bincount(problem.codes[is_filled], minlength=len(sizes))
-    code = int(filled.argmax())
-    inside, outside = filled[code], filled.sum() - filled[code]
-    share_inside, share_outside = inside / sizes[code], outside / max(sizes.sum() - sizes[code], 1)
-    if outside > STRAYS * inside or share_inside < max(FILLED_SHARE, FILLED_RATIO * share_outside):
-        return None
-    # One person's many rows are one piece of evidence, not many.
-    repeats = 1 if problem.groups is None else filled.sum() / len(np.unique(problem.groups[is_filled]))
-    chance = betainc(inside / repeats, outside / repeats + 1, sizes[code] / sizes.sum())  # a binomial's tail
-    return code if chance < BY_CHANCE else None
-
-
-def _renames_the_label(values: np.ndarray, codes: np.ndarray) -> bool:
-    return np.array_equal(pd.factorize(values, use_na_sentinel=False)[0], pd.factorize(codes)[0])
-
-
-def _gives_label_away(values: np.ndarray, codes: np.ndarray, groups: np.ndarray) -> bool:
-    levels = pd.factorize(values, use_na_sentinel=False)[0]
-    counts = np.zeros((levels.max() + 1, codes.max() + 1), dtype=int)
-    np.add.at(counts, (levels, codes), 1)
-    if _one_value_marks_a_class(counts):
-        return True
-    if values.dtype.kind == "f" and _ranges_are_apart(values, codes):
-        return True
-    if not _levels_settle_the_label(counts):
-        return False
-    # A value that only one group has says no more than which group a row is in.
-    n_levels = len(counts)
-    n_pairs = len(np.unique(groups * n_levels + levels))  # of a group and a value
-    return n_pairs >= 2 * n_levels  # two groups for each value, on average
-
-
-def _one_value_marks_a_class(counts: np.ndarray) -> bool:
-    """Nearly a whole class has one value, such as 0 or missing, and nearly nobody else has it."""
-    sizes = counts.sum(axis=0)
+    # Nearly a whole class has one value, such as 0, and nearly nobody else has it.
     inside = counts.max(axis=0)
-    outside = counts.sum(axis=1)[counts.argmax(axis=0)] - inside
-    others = sizes.sum() - sizes
-    marked = (inside >= NEARLY_ALL * sizes) & (outside <= STRAYS * np.minimum(inside, others))
-    weighty = (np.count_nonzero(sizes) == 2) | (sizes >= WEIGHTY * sizes.sum())
-    return bool(np.any(marked & weighty & (np.minimum(sizes, others) >= FEWEST)))
+    strays = counts.sum(axis=1)[counts.argmax(axis=0)] - inside
+    is_marked = (inside >= NEARLY_ALL * sizes) & (strays <= np.minimum(inside, len(levels) - sizes) / 10)
+    # Among many classes, a small one often has an honest trait of its own.
+    is_weighty = (len(sizes) == 2) | (sizes >= len(levels) / 4)
+    return bool(np.any(is_marked & is_weighty)) or _ranges_are_apart(values, cases.codes)
 
 
 def _ranges_are_apart(values: np.ndarray, codes: np.ndarray) -> bool:
-    """The classes' ranges do not overlap, but for their tails."""
-    samples = [values[(codes == c) & ~np.isnan(values)] for c in np.unique(codes)]
-    if min(map(len, samples)) == 0 or sum(map(len, samples)) < MOSTLY_FILLED * len(codes):
+    """A number is nearly always filled in, and the classes' ranges do not overlap but for their tails."""
+    if values.dtype.kind != "f" or np.isfinite(values).mean() < 0.9:
         return False
-    ranges = sorted(
-        (np.quantile(s, TAIL, method="lower"), np.quantile(s, 1 - TAIL, method="higher")) for s in samples
-    )
-    return all(below[1] < above[0] for below, above in pairwise(ranges))
+    by_class = pd.Series(values).groupby(codes)
+    lows, highs = by_class.quantile(0.005, "lower"), by_class.quantile(0.995, "higher")
+    order = np.argsort(lows.to_numpy())
+    return bool(np.all(highs.to_numpy()[order][:-1] < lows.to_numpy()[order][1:]))
 
 
-def _levels_settle_the_label(counts: np.ndarray) -> bool:
-    """The values repeat often, and rows that share one nearly always share their label."""
-    if len(counts) > counts.sum() / ROWS_PER_VALUE:
+def _of_amounts(cases: Problem, amounts: np.ndarray) -> dict[Hashable, str]:
+    columns = dict(zip(cases.names, cases.columns, strict=True))
+    findings = {name: GIVES_AWAY for name, values in columns.items() if _gives_amount_away(values, amounts)}
+    numbers = {name: v for name, v in columns.items() if v.dtype.kind == "f" and name not in findings}
+    table = pd.DataFrame(numbers).replace([-np.inf, np.inf], np.nan)
+    table = table.dropna(axis=1, thresh=int(0.9 * len(amounts))).dropna()
+    findings |= dict.fromkeys(_formula_terms(table, amounts), "is part of an exact formula for the label")
+    # An amount that is often the same, such as a claim of 0, is a label of two classes as well.
+    usual = pd.Series(amounts).mode()[0]
+    if not 0.1 <= np.mean(amounts == usual) < 1:
+        return findings
+    classes, codes = np.array([f"{usual:g}", f"not {usual:g}"]), (amounts != usual).astype(int)
+    as_classes = replace(cases, amounts=None, classes=classes, codes=codes)
+    return _of_classes(as_classes, f"gives away whether the label is {usual:g}") | findings
+
+
+def _gives_amount_away(values: np.ndarray, amounts: np.ndarray) -> bool:
+    """The column is bands that were cut from the label or, wherever it is filled in, a near copy of it."""
+    levels = pd.factorize(values, use_na_sentinel=False)[0]
+    sizes = np.sort(np.bincount(levels))
+    if 2 <= len(sizes) <= FEWEST <= sizes[-2] and _ranges_are_apart(amounts, levels):
+        return True
+    filled = np.isfinite(values)
+    if values.dtype.kind != "f" or filled.sum() < max(FEWEST, len(values) / 20):
         return False
-    errors = counts.sum() - counts.max(axis=1).sum()
-    return bool(errors <= ERRORS_LEFT * (counts.sum() - counts.sum(axis=0).max()))
+    own, label = ranks(values[filled]), ranks(amounts[filled])
+    is_monotone = abs(own @ label) > NEARLY_ALL * np.linalg.norm(own) * np.linalg.norm(label)
+    # Among a few grades, an honest column is often equal to the label too.
+    by_chance = np.mean(values == np.random.default_rng(0).permutation(amounts))
+    return bool(is_monotone or (by_chance < 0.02 and np.mean((values == amounts)[filled]) > 0.25))
+
+
+def _formula_terms(table: pd.DataFrame, amounts: np.ndarray) -> list[Hashable]:
+    """The columns of which the label is an exact weighted sum or, in logarithms, a product or a ratio."""
+    label = amounts[table.index]
+    if not 2 <= table.shape[1] <= min(100, len(table) / 3) or len(table) < FEWEST:
+        return []
+    terms = _exact_terms(table, label)
+    if not terms and label.min() > 0:
+        terms = _exact_terms(np.log(table.loc[:, table.min() > 0]), np.log(label))
+    return terms
+
+
+def _exact_terms(table: pd.DataFrame, label: np.ndarray) -> list[Hashable]:
+    """Regress the label on the columns. If that leaves no more than rounding, name those that took part."""
+    both = np.column_stack([label, table])
+    both = both / (np.abs(both).max(axis=0) + 1e-300)  # first, so that the squares cannot overflow
+    both = (both - both.mean(axis=0)) / (both.std(axis=0) + 1e-12)
+    coefficients = np.linalg.lstsq(both[:, 1:], both[:, 0], rcond=None)[0]
+    error = np.std(both[:, 0] - both[:, 1:] @ coefficients)
+    is_exact = error < 0.01 * np.ptp(np.quantile(both[:, 0], [0.25, 0.75]))
+    return list(table.columns[is_exact & (np.abs(coefficients) > 0.01)])
