@@ -20,6 +20,14 @@ from learnq._tables.problem import Problem
 FITTING_ERROR = 2.0
 # A Gaussian's log loss is its squared error over twice the variance, so L0 is worth half a nat for each row.
 NATS_OF_AN_AMOUNT = 0.5
+# With time, the baseline answers from all of the past or, if the label drifts, from its latest part.
+RECENT_SHARES = 0.5 ** np.arange(7)
+
+
+def clusters_of(problem: Problem, rows: np.ndarray | slice = slice(None)) -> list[np.ndarray]:
+    """The ways in which these rows depend on each other: by group, and by stretch of time."""
+    groups = [] if problem.groups is None else [problem.groups[rows]]
+    return groups if problem.times is None else groups + time_blocks(problem.times[rows])
 
 
 def losses_of(predictions: np.ndarray, targets: np.ndarray, task: str) -> np.ndarray:
@@ -41,6 +49,7 @@ class Baseline:
     clusters: list[np.ndarray]  # ways in which rows depend on each other: by group, and by stretch of time
     cases: np.ndarray  # see `Problem`
     mass: np.ndarray
+    n_in_table: int  # cases, scored or not
 
     @classmethod
     def of(cls, problem: Problem, folds: Sequence[Fold], scored: np.ndarray | slice) -> "Baseline":
@@ -50,12 +59,13 @@ class Baseline:
                 f"Every test row {same}, so Q is undefined. Use stratified folds or, with time, "
                 "check that it is when each row was recorded."
             )
-        clusters = [] if problem.groups is None else [problem.groups[scored]]
         if problem.times is None:
             losses, guesses = _without_columns(problem, scored, scored)
         else:
-            losses, guesses = (values[scored] for values in _from_the_past(problem, problem.times, folds))
-            clusters += time_blocks(problem.times[scored])
+            # The loss to beat is that of the best of these forecasts. None of them sees the future.
+            forecasts = [_from_the_past(problem, problem.times, folds, share) for share in RECENT_SHARES]
+            best = min(forecasts, key=lambda forecast: problem.mass @ forecast[0])
+            losses, guesses = (values[scored] for values in best)
         return cls(
             task=problem.task,
             rows=problem.rows[scored],
@@ -64,7 +74,8 @@ class Baseline:
             targets=problem.targets[scored],
             losses=losses,
             guesses=guesses,
-            clusters=clusters,
+            clusters=clusters_of(problem, scored),
+            n_in_table=problem.n_cases,
             cases=problem.cases[scored],
             mass=problem.mass[scored],
         )
@@ -144,11 +155,14 @@ class Baseline:
             variance = np.sum(influence**2 / self.cases) * self.n_cases / max(self.n_cases - 1, 1)
         return float(np.sqrt(variance) / np.sum(self.mass * denominators))
 
+    def nat(self, q: float) -> float:
+        """What one nat of the total loss is worth in Q. For an amount, it shrinks with the noise left."""
+        left = 1 - max(q, 0) if self.task == REGRESSION else 1
+        return left * self.design_effect_on_fit / (self.n_cases * self.nats_per_case)
+
     def standard_error(self, values: np.ndarray) -> float:
         """The standard error of mean(values) / L0, with the allowance for the fit's own sampling error."""
-        n_effective = self.n_cases / self.design_effect_on_fit
-        fitting = FITTING_ERROR * self.n_outputs / (n_effective * self.nats_per_case)
-        return self.ratio_error(values, self.losses) + fitting
+        return self.ratio_error(values, self.losses) + FITTING_ERROR * self.n_outputs * self.nat(0)
 
     def margin(self, standard_error: float, confidence_level: float) -> float:
         """Half the width of an interval, from Student's t. Fewer clusters make it wider."""
@@ -181,9 +195,13 @@ def _answering_with(summary: Any, targets: np.ndarray) -> tuple[np.ndarray, np.n
     return -np.log(summary[targets] / summary.sum()), np.broadcast_to(summary.argmax(), len(targets))
 
 
-def _from_the_past(problem: Problem, times: np.ndarray, folds: Sequence[Fold]) -> list[np.ndarray]:
-    """Each row's loss and guess from earlier rows alone. The whole table's shares have seen the future."""
+def _from_the_past(
+    problem: Problem, times: np.ndarray, folds: Sequence[Fold], share: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's loss and guess from the latest share of the times before its fold's test rows."""
     losses, guesses = np.zeros(len(times)), np.zeros_like(problem.targets)
     for _, test in folds:
-        losses[test], guesses[test] = _without_columns(problem, times < times[test].min(), test)
-    return [losses, guesses]
+        now = times[test].min()  # times are ranks, so this is also about the number of earlier ones
+        since = min(now - share * (now - times.min()), times[times < now].max())
+        losses[test], guesses[test] = _without_columns(problem, (since <= times) & (times < now), test)
+    return losses, guesses
