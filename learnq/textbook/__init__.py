@@ -25,6 +25,7 @@ from learnq.textbook._density import (
     leave_one_out_likelihood,
     mutual_information,
     probability_of_labels,
+    quotient_from_densities,
     scott_bandwidth,
     silverman_bandwidth,
     split_loss,

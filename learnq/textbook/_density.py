@@ -172,8 +172,18 @@ def learning_quotient(baseline_loss: float, loss: float) -> float:
     return (baseline_loss - loss) / baseline_loss
 
 
+def quotient_from_densities(one_hot: Sequence[Sequence[int]], densities: Sequence[Row]) -> float:
+    """Equation 8.2: Q as the mean log density ratio over L0. `densities` is as for `split_loss`.
+
+    >>> round(quotient_from_densities([[1, 0], [0, 1]], [[0.3, 0.1], [0.1, 0.3]]), 3)
+    0.585
+    """
+    baseline_loss, mean_log_ratio = split_loss(one_hot, densities)
+    return mean_log_ratio / baseline_loss
+
+
 def mutual_information(counts: Sequence[Row]) -> float:
-    """Equation 8.2, in nats, from counts with a row for each level and a column for each class.
+    """Equation 8.3, in nats, from counts with a row for each level and a column for each class.
 
     >>> round(mutual_information([[59, 1], [36, 4]]), 4)
     0.0176

@@ -32,10 +32,7 @@ def naive_log_odds(prior: float, likelihood_ratios: Row) -> float:
     >>> round(naive_log_odds(0.05, [19 / 9]), 3)
     -2.197
     """
-    s = log_odds(prior)
-    for ratio in likelihood_ratios:
-        s += math.log(ratio)
-    return s
+    return log_odds(prior) + sum(math.log(ratio) for ratio in likelihood_ratios)
 
 
 def gaussian_line(prior: float, mean_1: float, mean_0: float, spread: float) -> tuple[float, float]:
@@ -78,16 +75,14 @@ def gradient_step(
     return new_intercept, new_coefficients
 
 
-def penalised_loss(loss: float, n_rows: int, coefficients: Row, C: float) -> float:
-    """Equation A.7: the rows' total loss plus the ridge penalty. `C` is scikit-learn's hyperparameter.
+def penalised_loss(loss: float, n_rows: int, coefficients: Row, *, alpha: float) -> float:
+    """Equation A.7: the rows' total loss plus the ridge penalty, whose strength is `alpha`.
 
-    >>> penalised_loss(0.5, n_rows=10, coefficients=[1, -3], C=1)
+    >>> penalised_loss(0.5, n_rows=10, coefficients=[1, -3], alpha=1)
     10.0
     """
-    squares = 0.0
-    for coefficient in coefficients:
-        squares += coefficient**2
-    return n_rows * loss + squares / (2 * C)
+    squares = sum(coefficient**2 for coefficient in coefficients)
+    return n_rows * loss + alpha * squares / 2
 
 
 def stacked_log_odds(intercept: float, weights: Row, likelihood_ratios: Row) -> float:

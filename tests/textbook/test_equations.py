@@ -151,6 +151,14 @@ def test_the_loss_splits_in_two(answers):
     assert baseline - ratio == approx(metrics.log_loss(labels, joint / joint.sum(axis=1, keepdims=True)))
 
 
+def test_the_single_formula_is_scikit_learns_d2(rng):
+    labels = np.repeat([0, 1, 2], [5, 10, 15])
+    densities = rng.uniform(0.1, 2, (30, 3))
+    joint = densities * [1, 2, 3]
+    expected = metrics.d2_log_loss_score(labels, joint / joint.sum(axis=1, keepdims=True))
+    assert textbook.quotient_from_densities(np.eye(3, dtype=int)[labels], densities) == approx(expected)
+
+
 def test_mutual_information(rng):
     counts = rng.integers(0, 6, (4, 3))
     assert textbook.mutual_information(counts) == approx(

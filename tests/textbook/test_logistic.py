@@ -11,6 +11,11 @@ from sklearn.naive_bayes import GaussianNB
 from learnq import textbook
 
 
+def with_penalty(alpha, rows, labels):
+    """Weighting every row by 1 / alpha sets the penalty's strength in any version of scikit-learn."""
+    return LogisticRegression(tol=1e-10).fit(rows, labels, sample_weight=np.full(len(labels), 1 / alpha))
+
+
 @pytest.fixture(params=range(3))
 def table(request):
     rng = np.random.default_rng(request.param)
@@ -68,16 +73,16 @@ def test_many_steps_reach_the_unpenalised_fit(table):
     line = 0.0, [0.0, 0.0]
     for _ in range(300):
         line = textbook.gradient_step(*table, *line, rate=2)
-    model = LogisticRegression(C=np.inf, tol=1e-10).fit(*table)
+    model = with_penalty(1e-9, *table)
     assert [line[0], *line[1]] == approx([*model.intercept_, *model.coef_[0]], abs=1e-4)
 
 
-@pytest.mark.parametrize("C", [0.05, 3])
-def test_scikit_learn_minimises_the_penalised_loss(table, C):
+@pytest.mark.parametrize("alpha", [20, 0.3])
+def test_scikit_learn_minimises_the_penalised_loss(table, alpha):
     def penalised(parameters):
-        return textbook.penalised_loss(loss_of(parameters, *table), 40, parameters[1:], C)
+        return textbook.penalised_loss(loss_of(parameters, *table), 40, parameters[1:], alpha=alpha)
 
-    model = LogisticRegression(C=C, tol=1e-10).fit(*table)
+    model = with_penalty(alpha, *table)
     fitted = np.append(model.intercept_, model.coef_)
     assert optimize.minimize(penalised, np.zeros(3)).x == approx(fitted, abs=1e-4)
     assert loss_of(fitted, *table) == approx(log_loss(table[1], model.predict_proba(table[0])))

@@ -4,9 +4,14 @@ import numpy as np
 from scipy.stats import norm
 
 from learnq.book._keys import Function, Value
+from learnq.book._precision import EXACT, Decimals, Figures, Nearest
 
 _KERNELS = norm.pdf([1, 0, 2]).sum()
 _SPREAD = "Scott's factor must be multiplied by the column's standard deviation."
+_NARROWEST = (
+    "The narrowest candidate wins only if you use the training rows, or take the lowest "
+    "log-likelihood. Leave each row out, and take the highest."
+)
 
 
 def _areas(limit: float, data: np.ndarray, bandwidth: float) -> np.ndarray:
@@ -23,6 +28,7 @@ KEYS = {
             (_KERNELS, "Divide the sum of the kernels by the bandwidth and by the number of rows."),
             (norm.pdf([2, 0, 4]).sum() / 6, "The kernel takes distances in bandwidths, not in minutes."),
         ],
+        precision=Figures(3),
     ),
     "6.2": Function(
         lambda limit, data, h: _areas(limit, data, h).mean(),
@@ -48,17 +54,15 @@ KEYS = {
         ],
     ),
     "6.3": Value(
-        [1885.0, 600.0],  # the tolerance admits a standard deviation over either N or N - 1
+        [1890.3, 600.0],
         "Scott's rule is equation 6.4. The best candidate is the one for which equation 6.6 is highest.",
         [
             ([82**-0.2, 600.0], _SPREAD),
-            (
-                [1885.0, 150.0],
-                "The narrowest candidate wins only if you use the training rows, or take the lowest "
-                "log-likelihood. Leave each row out, and take the highest.",
-            ),
+            ([1890.3, 150.0], _NARROWEST),
+            ([1878.7, 150.0], _NARROWEST),
         ],
-        tolerance=10,
+        also=[[1878.7, 600.0]],  # a standard deviation over N, and not N - 1
+        precision=[Nearest(10), EXACT],
         parts=["Bandwidth from Scott's rule", "Best candidate"],
     ),
     "6.4": Value(
@@ -69,15 +73,6 @@ KEYS = {
             (0.0703, "That is the density at zero, a height. A probability is an area."),
             (0.0, "No row is negative, but the kernels on the rows extend below zero."),
         ],
-        tolerance=0.002,
-    ),
-    "6.6": Value(
-        [3.0, 1024],
-        "With one column, equation 6.4 divides the standard deviation by the fifth root of the rows.",
-        [
-            ([0.5, 1024], _SPREAD),
-            ([3.0, 64], "Doubling the rows does not halve the bandwidth. The exponent is -1/5."),
-        ],
-        parts=["Bandwidth in kg", "Number of parcels"],
+        precision=Decimals(3),
     ),
 }

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from learnq.book._keys import Function, Value
+from learnq.book._precision import Decimals, Figures
 
 _DESK_LOSS = -np.log([0.5, 0.8, 0.1, 0.25]).mean()
 _RAIN = -(0.25 * np.log(0.25) + 0.75 * np.log(0.75))
@@ -42,6 +43,7 @@ KEYS = {
                 "Charge each row for its true class, even where the model preferred another.",
             ),
         ],
+        precision=Figures(3),
     ),
     "7.2": Function(
         _entropy,
@@ -81,7 +83,7 @@ KEYS = {
             (2.5231, "Those are guesses from predict. The loss needs predict_proba."),
             (0.2959 / np.log(2), _BITS),
         ],
-        tolerance=0.002,
+        precision=Decimals(3),
     ),
     "7.6": Value(
         [_RAIN, np.log(2) / 2],
@@ -94,6 +96,7 @@ KEYS = {
             ([_RAIN, np.log(2)], "Weight each sky's entropy by its share of the mornings."),
             ([_RAIN, _RAIN - np.log(2) / 2], "That is the reduction in loss. Give the loss that remains."),
         ],
-        parts=["Baseline loss", "Expected loss"],
+        precision=Figures(3),
+        parts=["Baseline loss", "Conditional entropy"],
     ),
 }

@@ -6,6 +6,7 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
 from learnq.book._keys import Function, Value
+from learnq.book._precision import EXACT, Decimals, Figures, Within
 
 _BASELINE, _LOSS = entropy([50, 150]), np.log(2) / 2
 _INFORMANT = 1 - entropy([3, 1], base=2)
@@ -33,11 +34,12 @@ KEYS = {
             ((_BASELINE - _LOSS) / np.log(2), _WRONG_ENTROPY),
             (1 - 2 * _LOSS / _BASELINE, "Weight each group's entropy by its share of the tests."),
         ],
+        precision=Figures(3),
     ),
     "8.2": Function(
         _quotient,
         [_letters("aaabbbbccc", "yynnnnynny"), _letters("aabbccdd", "xxxxyyzz"), _letters("aaaab", "ynynn")],
-        "Make a table of counts, find its mutual information (equation 8.2), and compare it with L0.",
+        "Make a table of counts, find its mutual information (equation 8.3), and compare it with L0.",
         [
             (mutual_info_score, _NOT_DIVIDED),
             (lambda column, label: 1 - _quotient(column, label), _REMAINING),
@@ -45,20 +47,21 @@ KEYS = {
         ],
     ),
     "8.3": Value(
-        0.8925,
-        "Give learning_quotient two columns at a time, with estimator=KDEClassifier().",
+        [0.6 * _INFORMANT, 0.65],
+        "Find the loss and the accuracy with a result and without one, and weight them by 0.6 and 0.4.",
         [
-            (0.9332, _TRAINING_ROWS),
-            (0.8629, "That pair is the two best single columns. Try all six pairs."),
-            (0.5747 + 0.5168, "Quotients do not add. Estimate Q from both columns together."),
+            ([_INFORMANT, 0.75], "Those hold for the patients with a result. Include the others too."),
+            ([0.6 * _INFORMANT, 0.45], "With no result we can still guess, and are right half of the time."),
+            ([0.6 * _INFORMANT * np.log(2), 0.65], _NOT_DIVIDED),
         ],
-        tolerance=0.003,
+        precision=Decimals(3),
+        parts=["True quotient", "Best accuracy"],
     ),
     "8.4": Value(
         [0.4, 0.6458],
         "Estimate Q with KDEClassifier(h) for each candidate, and keep the highest.",
         [([0.05, 0.9996], _TRAINING_ROWS), ([0.4, 0.7097], _TRAINING_ROWS)],
-        tolerance=0.003,
+        precision=[EXACT, Within(0.003)],
         parts=["Best bandwidth", "Its Q"],
     ),
     "8.6": Value(
@@ -69,17 +72,7 @@ KEYS = {
             ([0.7, 0.7124], "The baseline is ln 2 nats, not 1. Divide the informant's entropy by it."),
             ([0.7, 0.9206], "That informant leaves 0.4 of the loss. Q is the share that is removed."),
         ],
-        tolerance=0.005,
+        precision=Decimals(3),
         parts=["Lowest accuracy", "Highest accuracy"],
-    ),
-    "8.7": Value(
-        [0.6 * _INFORMANT, 0.65],
-        "Find the loss and the accuracy with a result and without one, and weight them by 0.6 and 0.4.",
-        [
-            ([_INFORMANT, 0.75], "Those hold for the patients with a result. Include the others too."),
-            ([0.6 * _INFORMANT, 0.45], "With no result we can still guess, and are right half of the time."),
-            ([0.6 * _INFORMANT * np.log(2), 0.65], _NOT_DIVIDED),
-        ],
-        parts=["True quotient", "Best accuracy"],
     ),
 }

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from learnq.book._keys import Function, Value
+from learnq.book._precision import EXACT, Figures, Within
 
 _NO_REMINDER = np.log(50 / 150)
 _ROWS = np.array([[0.0, 1.0], [2.0, -1.0], [1.0, 3.0]])
@@ -24,6 +25,7 @@ KEYS = {
             (expit(1.2), "That is the probability of repaying. Mind the minus sign in equation A.2."),
             (expit(-0.6), "This borrower owns a home, so that coefficient counts too."),
         ],
+        precision=Figures(3),
     ),
     "A.2": Value(
         [_NO_REMINDER, np.log(1 / 2)],
@@ -39,6 +41,7 @@ KEYS = {
                 "Those come from probabilities. Odds compare those who missed with those who came.",
             ),
         ],
+        precision=Figures(3),
         parts=["Intercept", "Coefficient"],
     ),
     "A.3": Value(
@@ -47,8 +50,13 @@ KEYS = {
         [
             ([0.4, 75.0], "At the midpoint the likelihood ratio is 1, but the prior odds still count."),
             ([0.4, 75 - np.log(9) / 0.4], "Faults are rare, so the prior log odds are negative."),
+            (
+                [0.4, 75 + np.log(10) / 0.4],
+                "One pump in ten is odds of 1 to 9. Start from the prior odds, not the prior probability.",
+            ),
             ([2.0, 75 + np.log(9) / 2], "Divide by the variance, the square of the standard deviation."),
         ],
+        precision=Figures(3),
         parts=["Rise in log odds per degree", "Temperature"],
     ),
     "A.4": Function(
@@ -74,14 +82,14 @@ KEYS = {
         ],
     ),
     "A.5": Value(
-        [10.0, 0.2748],
-        "Standardise inside the pipeline, choose C on the training rows, and evaluate once on the test rows.",
+        [0.1, 0.2748],
+        "Standardise inside the pipeline, choose alpha on the training rows, and test once.",
         [
-            ([0.01, 0.5556], "That candidate is the worst. scikit-learn reports minus the loss."),
-            ([10.0, 0.2258], "That is the loss on the training rows. Evaluate the test rows."),
-            ([10.0, 0.2469], "That is the cross-validated loss. Refit, and evaluate the test rows."),
+            ([100.0, 0.5556], "That candidate is the worst. scikit-learn reports minus the loss."),
+            ([0.1, 0.2258], "That is the loss on the training rows. Evaluate the test rows."),
+            ([0.1, 0.2469], "That is the cross-validated loss. Refit, and evaluate the test rows."),
         ],
-        tolerance=0.002,
-        parts=["Best C", "Loss on the test rows"],
+        precision=[EXACT, Within(0.003)],
+        parts=["Best alpha", "Loss on the test rows"],
     ),
 }

@@ -1,8 +1,7 @@
-# %% after cell-015
+# %% after area
 assert abs(by_row["K(u) / h"].mean() - 0.0476) < 5e-5
 assert abs(textbook.kde_1d(66, five, 4) - 0.0476) < 5e-5
 assert abs(np.trapezoid(estimate, grid) - 1) < 5e-4
-assert abs(np.trapezoid(without_half, u) - 0.707) < 5e-4
 assert np.allclose([textbook.gaussian_kernel(u) for u in (0, 1, 2)], [0.399, 0.242, 0.054], atol=5e-4)
 assert abs(textbook.kde([1, 2], [[0, 0]], [1, 1]) - 0.013) < 5e-4
 
@@ -21,7 +20,7 @@ assert (errors.max() - errors.min()).max() < 0.02
 assert errors["h = 3"].between(0.025, 0.035).all()
 assert errors["h = 0.3"].between(0.12, 0.135).all()
 assert errors["h = 10"].between(0.165, 0.19).all()
-assert max(misplaced(churned_density(h)) for h in (2, 3)) < 0.035
+assert max(distance(churned_density(h)) for h in (2, 3)) < 0.035
 
 # %% after cell-036
 assert np.allclose(rules.loc["Scott"], [3.02, 4.17], atol=0.005)
@@ -51,4 +50,22 @@ assert months.nunique() == 10 and (months % 6 == 0).all()
 assert months.duplicated(keep=False).mean() > 0.99
 assert by_width[0.5] > by_width[1] > by_width[3.7]
 assert round(KDE().fit(months).bandwidth_[0], 1) == 3.7
-assert round(KDE("loo").fit(months).bandwidth_[0]) == 9
+
+# %% after cell-015
+assert abs(np.trapezoid(without_half, u) - 0.707) < 5e-4
+
+# %% after cell-020
+from scipy.ndimage import maximum_filter
+
+summed = surfaces["added"].mean(axis=2)
+assert (summed == maximum_filter(summed, 5)).sum() == 9 and len(rows) == 3
+
+# %% after cell-057
+assert [round(velocities.std(ddof=d) * 82**-0.2, -1) for d in (1, 0)] == [1890, 1880]
+
+# %% after rivers-starter
+assert (len(miles), np.median(miles), miles.max()) == (141, 425, 3710)
+h_miles, h_logs = (KDE().fit(values).bandwidth_[0] for values in (miles, np.log(miles)))
+assert round(stats.norm.cdf(-miles / h_miles).mean(), 2) == 0.03
+assert round(textbook.leave_one_out_likelihood(miles, h_miles), 2) == -7.32
+assert round(textbook.leave_one_out_likelihood(np.log(miles), h_logs) - np.log(miles).mean(), 2) == -7.03

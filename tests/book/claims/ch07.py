@@ -41,16 +41,31 @@ assert abs(reduction - 0.05) < 0.005 and abs(log_ratios.mean() - reduction) < 1e
 assert 0.35 < (log_ratios < 0).mean() < 0.45
 assert abs(log_ratios.std() / np.sqrt(len(churn)) - 0.008) < 5e-4
 
-# %% after cell-046
+# %% after floors
 assert np.allclose(stats.entropy([[0.1, 0.7], [0.9, 0.3]]), [0.325, 0.611], atol=5e-4)
-assert abs(expected["overlapping"] - 0.62409) < 5e-6
-assert abs(expected["separated"] - 0.06163) < 5e-6
+assert abs(floor["overlapping"] - 0.62409) < 5e-6
+assert abs(floor["separated"] - 0.06163) < 5e-6
+wide = strips("overlapping", 10)
+assert wide["share"].idxmax() == 70 and (wide["entropy"] > baseline).sum() == 2
+assert strips("separated", 10)["entropy"].idxmax() == 50
 
 # %% after cell-049
 assert abs(direct - 0.62107) < 5e-6
 assert list(comparison.values()) == sorted(comparison.values())
-assert comparison["held-out rows"] - expected["overlapping"] < 0.01
+assert comparison["held-out rows"] - floor["overlapping"] < 0.01
 
 # %% after cell-052
 assert abs(credit_baseline - 0.594) < 5e-4 and abs(credit_loss - 0.549) < 5e-4
 assert abs(baseline - comparison["held-out rows"] - 0.045) < 0.002
+
+# %% after diabetes-starter
+chosen = ["glu", "age", "bmi"]
+tries = [held_out_loss(train[names], train["type"]) for names in (train.columns[:7], ["glu"], chosen)]
+assert np.allclose(tries, [0.60, 0.53, 0.50], atol=0.005)
+p_yes = KDEClassifier().fit(train[chosen], train["type"]).predict_proba(test[chosen])[:, 1]
+surprises = pd.Series(-np.log(np.where(test["type"] == "Yes", p_yes, 1 - p_yes)))
+worst = surprises.nlargest(2).index
+assert (len(train), len(test)) == (200, 332)
+assert np.allclose([surprises.mean(), surprises.drop(worst).mean()], [0.59, 0.50], atol=0.005)
+assert test["bmi"].iloc[worst].min() > train["bmi"].max() + 10
+assert round(log_loss(test["type"], [(train["type"] == "Yes").mean()] * 332), 2) == 0.63

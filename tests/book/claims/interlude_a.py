@@ -30,6 +30,8 @@ assert abs(np.exp(w["Seniority"]) - 0.90) < 0.005 and abs(np.exp(10 * w["Seniori
 assert abs(np.exp(w["Records"]) - 5) < 0.05
 assert np.allclose(np.take(after, [0, 2]), [0.05, 0.83], atol=0.005)
 assert w["Price"] < -1 and 0 < price_alone < 0.05
+by_price = is_bad.groupby(pd.qcut(credit["Price"], 10), observed=True).mean().to_numpy()
+assert min(by_price[[0, -1]]) > max(by_price[1:-1])
 
 # %% after two-rows
 assert two_rows["sum"].idxmin() == 0.7
@@ -37,14 +39,14 @@ assert abs(LogisticRegression().fit([[-1], [1]], [0, 1]).coef_[0, 0] - 0.7) < 0.
 
 # %% after units
 assert cells.shape == (569, 30)
-assert best_c == 1 and abs(by_c["held-out"].min() - 0.07) < 0.005
-assert (np.diff(by_c["training"]) < 0).all() and by_c["held-out"].iloc[-1] > 0.4
+assert best_alpha == 1 and abs(by_alpha["held-out"].min() - 0.07) < 0.005
+assert (np.diff(by_alpha["training"]) > 0).all() and by_alpha["held-out"].iloc[0] > 0.4
 assert abs(by_unit.loc["millions", "raw"] - 0.594) < 5e-4
 assert np.allclose(by_unit["standardised"], by_unit.loc["thousands", "raw"], atol=5e-4)
 
 # %% after race-code
 assert (race["naive Bayes"] < race["logistic, no penalty"]).tolist() == [True] * 3 + [False] * 3
-assert (race["logistic, C = 1"] < race["naive Bayes"]).all()
+assert (race["logistic, alpha = 1"] < race["naive Bayes"]).all()
 assert np.allclose(race.loc[640], [0.21, 0.16, 0.16], atol=0.007)
 
 # %% after square
@@ -52,15 +54,38 @@ square_losses = [held_out_loss(ridge(1), powers(churn["activity"], k), has_churn
 assert np.allclose(square_losses, [0.650, 0.624], atol=5e-4)
 
 # %% after stack-figure
-assert abs(one_weight[0] - 0.5) < 0.03
+assert abs(one.coef_[0, 0] - 0.5) < 0.03
 assert np.allclose(stacks["loss"], [0.54, 0.49, 0.45], atol=0.005)
 assert abs(stacks["AUC"].iloc[0] - stacks["AUC"].iloc[1]) < 1e-4
 assert stacks["AUC"].iloc[2] > stacks["AUC"].iloc[0] + 0.02
-assert (weights < 1).sum() == 12 and (weights < 0).sum() == 3
-spreads = [reports(X_train[[name]], X_test[[name]])[1].std() for name in ("Debt", "Seniority")]
-assert by_column.index[0] == "Debt" and round(spreads[1] / spreads[0]) == 9
+assert (by_column < 1).sum() == 12 and (by_column < 0).sum() == 3
+whole = MixedNB().fit(X_train, y_train).predict_proba(X_test)[:, 1]
+assert np.allclose(predictions["naive Bayes"], whole, atol=1e-4)
 
 # %% after stack-mistake
 assert useless.loc["training rows", "weight"] > 2 and useless.loc["training rows", "test loss"] > 0.75
 assert abs(useless.loc["held-out rows", "weight"]) < 0.1
 assert abs(useless.loc["held-out rows", "test loss"] - 0.594) < 0.003
+
+# %% after prior-table
+assert np.allclose(belief["-ln product"], two_rows["sum"]) and belief["product"].idxmax() == 0.7
+
+# %% after four-models
+mistaken = {name: (m.predict(bills) != species).sum() for name, m in four.items()}
+assert min(mistaken, key=mistaken.get) == "kernel estimate"
+assert all(np.corrcoef(bills[species == kind].T)[0, 1] > 0.35 for kind in set(species))
+assert (
+    np.mean(four["linear discriminant"].predict(bills) == four["logistic regression"].predict(bills)) > 0.97
+)
+
+# %% after stacking-classifier
+assert stacks.loc["13 weights", "loss"] < ready_loss < stacks.loc["one weight", "loss"]
+
+# %% after wells-starter
+switched = wells["switch"] == "yes"
+plain = wells[["arsenic", "distance", "education"]] / [1, 100, 1]
+logged = plain.assign(arsenic=np.log2(wells["arsenic"]))
+well_losses = [held_out_loss(LogisticRegression(), table, switched) for table in (plain, logged)]
+assert len(wells) == 3020 and np.allclose(well_losses, [0.649, 0.644], atol=5e-4)
+assert round(stats.entropy(switched.value_counts()), 3) == 0.682
+assert np.allclose(np.exp(LogisticRegression().fit(logged, switched).coef_[0, :2]), [1.8, 0.4], atol=0.05)
