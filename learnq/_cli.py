@@ -8,9 +8,8 @@ import os
 import sys
 import warnings
 from collections.abc import Container, Sequence
-from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 import learnq
 from learnq._support.files import write_whole
@@ -19,7 +18,7 @@ from learnq._support.notes import counted, printable
 if TYPE_CHECKING:  # pandas takes a while to load, and --help and a mistyped option do not need it
     import pandas as pd
 
-    from learnq._study.verdict import Judgement
+    from learnq._study.request import Request
 
 BAD_INPUT, INTERRUPTED = 2, 130  # exit codes
 NOT_CSV = {".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".json", ".gz", ".zip"}  # names that would mislead
@@ -53,61 +52,36 @@ def _add_study_options(report: argparse.ArgumentParser) -> None:
     add("file", nargs="?", metavar="FILE", help="a CSV, TSV, Excel or Parquet file")
     add("--target", metavar="COLUMN", help="the label: a column of classes, or an amount")
     add("--example", action="store_true", help="study an artificial table of subscribers, and no file")
-    add("--drop", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to leave out")
-    add(
-        "--categorical",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="COLUMN",
-        help="numbers that are codes",
-    )
+    names: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
+    add("--drop", **names, help="columns to leave out")
+    add("--categorical", **names, help="numbers that are codes")
+    add("--known", **names, help="columns that are known before the label is, and so are no leak")
     add("--groups", metavar="COLUMN", help="keep rows that share this column's value in the same fold")
-    add(
-        "--time",
-        metavar="COLUMN",
-        help="when each row was recorded: train on the past, and test on later rows",
-    )
+    add("--time", metavar="COLUMN", help="when each row was recorded: train on the past, test on later rows")
+    add("--independent", action="store_true", help="no row depends on another: shuffle, with no checks")
     add("--task", choices=["classification", "regression"], help="take the label as classes, or as an amount")
     add("--counts", metavar="COLUMN", help="how many cases each row stands for")
-    add(
-        "--weights", metavar="COLUMN", help="sampling weights: how much of the population each row represents"
-    )
+    add("--weights", metavar="COLUMN", help="sampling weights: how much of the population each row is")
     add("--seed", type=int, default=0, help="for the folds and any sampling (default: 0)")
     add("--html", metavar="OUT", help="also write a self-contained web page, with figures")
-    add(
-        "--predictions",
-        metavar="OUT",
-        help="also write the held-out predictions as CSV, by row number (1 is the first row read)",
-    )
+    add("--predictions", metavar="OUT", help="also write the held-out predictions as CSV, by row number")
     add("--bands", action="store_true", help="also print five bands of risk, and what happened in each")
     add("--json", action="store_true", help="print JSON in place of the summary")
 
 
 def _add_decision_options(report: argparse.ArgumentParser) -> None:
     add = report.add_argument_group("from Q to a decision").add_argument
-    add("--positive", metavar="CLASS", help="the class for lift, bands and costs (default: the rarest)")
-    add(
-        "--costs",
-        nargs=2,
-        type=float,
-        metavar=("FALSE_ALARM", "MISS"),
-        help="what each mistake costs: gives the threshold, and the cost for each case",
-    )
+    add("--positive", metavar="CLASS", help="the class to act on (default: the rarest, but --costs needs it)")
+    add("--costs", nargs=2, type=float, metavar=("FALSE_ALARM", "MISS"), help="what each mistake costs")
+    add("--running-cost", type=float, default=0.0, metavar="COST", help="of a new model, for each case")
     add("--by", metavar="COLUMN", help="also give Q and the error rates within each value of this column")
-    add(
-        "--compare", metavar="COLUMN", help="the predictions of a model in use, for the other columns to beat"
-    )
+    add("--compare", metavar="COLUMN", help="the predictions of a model in use, for the others to beat")
 
 
 def _add_reading_options(report: argparse.ArgumentParser) -> None:
     add = report.add_argument_group("reading the file (needed only where it is ambiguous)").add_argument
     add("--sheet", help="a workbook's sheet, by name or by number from 1")
-    add(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="without a header, columns are named 1, 2, ...",
-    )
+    add("--header", action=argparse.BooleanOptionalAction, help="without one, columns are named 1, 2, ...")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     add("--dayfirst", action="store_true", default=None, help="01/02/2024 is 1 February")
     add("--monthfirst", action="store_false", dest="dayfirst", default=None, help="01/02/2024 is 2 January")
@@ -118,9 +92,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an old console cannot show every letter
     try:
-        _report(_parser().parse_args(arguments))
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with warnings.catch_warnings(action="ignore", category=learnq.LearnqWarning):  # the report has them
+            _report(_parser().parse_args(arguments))
     except (ValueError, OSError) as error:
         return _fail(str(error))
     except MemoryError:
@@ -131,74 +104,65 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str) -> int:
-    print(f"learnq: {printable(message)}", file=sys.stderr)
+    _say(f"learnq: {printable(message)}", sys.stderr)
     return BAD_INPUT
+
+
+def _say(text: str, stream: TextIO) -> None:
+    """A reader that has seen enough, such as `head`, must not stop the files from being written."""
+    if not "−".encode(stream.encoding or "utf-8", errors="ignore"):  # an old console has no minus sign
+        text = text.replace("−", "-").replace("×", "*")
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _report(options: argparse.Namespace) -> None:
     _check_options(options)
-    from learnq._study.steps import on_verdict
+    from learnq._study import explain, judge, report
 
-    with warnings.catch_warnings(), nullcontext() if options.json else on_verdict(_print_verdict):
-        warnings.simplefilter("ignore", learnq.LearnqWarning)  # printed below, without Python's trimmings
-        table = learnq.datasets.make_subscribers() if options.example else _read(options)
-        study = learnq.assess(
-            table,
-            options.target or "outcome",
-            drop=_names(options.drop, table.columns),
-            categorical=_names(options.categorical, table.columns),
-            groups=options.groups,
-            time=options.time,
-            task=options.task,
-            counts=options.counts,
-            sample_weight=options.weights,
-            positive=options.positive,
-            costs=options.costs,
-            by=options.by,
-            compare=options.compare,
-            random_state=options.seed,
-        )
+    judgement, crossval = judge(_request(options))
+    if not options.json:  # at once, since ranking the columns takes longer than all that went before
+        _say(report.as_text(report.opening(judgement)), sys.stdout)
     # The summary holds the warnings too, and one screen need not show them twice.
     if options.json or not (sys.stdout.isatty() and sys.stderr.isatty()):
-        for warning in study.warnings:
-            print(f"learnq: warning: {printable(warning)}", file=sys.stderr)
-    try:
-        print(_plain_signs(_printed(study, options)), flush=True)  # first, so a full disk does not lose it
-    finally:  # and a reader that stops early, such as `head`, must not lose the files
-        _write_files(study, options)
-
-
-def _plain_signs(text: str) -> str:
-    """An old console has no minus sign, and a formula would be unreadable with its escape."""
-    has_minus = "−".encode(sys.stdout.encoding or "utf-8", errors="ignore")
-    return text if has_minus else text.replace("−", "-").replace("×", "*")
-
-
-def _print_verdict(judgement: "Judgement") -> None:
-    from learnq._study.report import text
-
-    # The study goes on, since its files are still wanted. Printing the rest meets the same error.
-    with suppress(OSError):
-        print(text.verdict(judgement), flush=True)
-
-
-def _write_files(study: "learnq.Assessment", options: argparse.Namespace) -> None:
+        for warning in judgement.warnings:
+            _say(f"learnq: warning: {printable(warning)}", sys.stderr)
+    study = explain(judgement, crossval)
+    if options.json:
+        bands = {"bands": study.bands().reset_index().to_dict("records")} if options.bands else {}
+        _say(json.dumps(study.to_dict() | bands, indent=2, allow_nan=False), sys.stdout)
+    else:
+        _say("\n" + report.as_text(report.closing(study, options.bands)), sys.stdout)
     if options.html:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", learnq.LearnqWarning)
-            write_whole(Path(options.html).expanduser(), study.to_html().encode())
+        write_whole(Path(options.html).expanduser(), study.to_html().encode())
     if options.predictions:
         _write_predictions(study, options.predictions)
 
 
-def _printed(study: "learnq.Assessment", options: argparse.Namespace) -> str:
-    from learnq._study.report import text
+def _request(options: argparse.Namespace) -> "Request":
+    from learnq._study import check_request
 
-    if not options.json:
-        rest = str(study).removeprefix(text.verdict(study._judgement) + "\n")  # which is printed already
-        return f"{rest}\n\n{text.bands(study)}" if options.bands else rest
-    bands = {"bands": study.bands().reset_index().to_dict("records")} if options.bands else {}
-    return json.dumps(study.to_dict() | bands, indent=2, allow_nan=False)
+    table = learnq.datasets.make_subscribers() if options.example else _read(options)
+    columns = {
+        name: _names(getattr(options, name), table.columns) for name in ("drop", "categorical", "known")
+    }
+    same = (
+        "groups",
+        "time",
+        "independent",
+        "task",
+        "counts",
+        "positive",
+        "costs",
+        "running_cost",
+        "by",
+        "compare",
+    )
+    settings = {name: getattr(options, name) for name in same}
+    renamed = {"sample_weight": options.weights, "random_state": options.seed}
+    return check_request(table, options.target or "outcome", **columns, **settings, **renamed)
 
 
 def _write_predictions(study: "learnq.Assessment", name: str) -> None:
@@ -211,17 +175,20 @@ def _write_predictions(study: "learnq.Assessment", name: str) -> None:
     text = table.to_csv(index_label="row", quoting=csv.QUOTE_NONNUMERIC)
     # Without the signature, Excel would not take the file for UTF-8.
     write_whole(Path(name).expanduser(), text.encode("utf-8-sig"))
-    print(
-        f"learnq: wrote {counted(len(table), 'held-out row')} to {printable(name)}. "
-        "Row 1 is the first under the header; lines that were skipped, such as empty ones, are not counted.",
-        file=sys.stderr,
-    )
+    written = f"learnq: wrote {counted(len(table), 'held-out row')} to {printable(name)}."
+    _say(f"{written} Row 1 is the first under the header, and skipped lines are not counted.", sys.stderr)
 
 
 def _check_options(options: argparse.Namespace) -> None:
     """Refuse before the work, and not after it."""
-    if options.file is None and not options.example and (options.drop or options.categorical):
-        raise ValueError("Name a file before --drop and --categorical, which take every name after them.")
+    if (
+        options.file is None
+        and not options.example
+        and (options.drop or options.categorical or options.known)
+    ):
+        raise ValueError(
+            "Name a file before --drop, --categorical and --known, which take every name after them."
+        )
     if options.example == (options.file is not None):
         raise ValueError("Name a file, as in 'learnq report FILE --target COLUMN', or pass --example alone.")
     if options.file is not None and not options.target:

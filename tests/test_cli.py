@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -8,8 +9,8 @@ import pandas as pd
 import pytest
 
 import learnq
+from learnq import _study
 from learnq._cli import main
-from learnq._study import steps
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def report(capsys):
 def test_json_matches_the_library(report, table):
     found = report("clean.csv", "--target", "outcome", "--seed", "3")
     assert found == learnq.assess(table, "outcome", random_state=3).to_dict()
-    assert {"rows", "columns", "q", "interval", "at_least", "verdict", "importance", "notes"} <= set(found)
+    assert {"rows", "columns", "q", "interval", "pvalue", "verdict", "importance", "notes"} <= set(found)
 
 
 def test_a_spreadsheet_s_habits_change_nothing(report, table, folder):
@@ -66,7 +67,7 @@ def test_time_orders_the_folds(report, table):
     dated = table.assign(day=pd.date_range("2024-01-01", periods=200)).sample(frac=1, random_state=0)
     dated.to_csv("dated.csv", index=False)
     found = report("dated.csv", "--target", "outcome", "--time", "day", "--predictions", "later.csv")
-    assert found["q"] == pytest.approx(learnq.learning_quotient(dated, "outcome", time="day").q)
+    assert found["q"] == pytest.approx(learnq.assess(dated, "outcome", time="day").q)
     scored = dated["day"].iloc[pd.read_csv("later.csv")["row"] - 1]
     assert set(scored) == set(dated["day"].nlargest(len(scored))) and 100 < len(scored) < 200
 
@@ -81,19 +82,19 @@ def test_predictions_lead_back_to_their_rows_and_the_classes_stay_text(report, t
     assert header == ["row", *(f"P({name})" for name in found["classes"])] and header[2].startswith("P(=1+1")
     assert [int(line[0]) for line in lines] == [k + 1 for k in range(200) if k % 50 != 3]
     own = [float(line[1 if label[int(line[0]) - 1] == "-2" else 2]) for line in lines]
-    assert 1 + np.log(own).mean() / found["baseline_loss"] == pytest.approx(found["at_least"])
+    assert 1 + np.log(own).mean() / found["baseline_loss"] == pytest.approx(found["q"])
 
 
 def test_the_verdict_is_printed_before_the_ranking_and_only_once(table, capsys, monkeypatch):
-    expected, early, ranking = str(learnq.assess(table, "outcome")), [], steps.ranking
+    expected, early, ranking = str(learnq.assess(table, "outcome")), [], _study.explain
 
     def watched(*arguments):
         early.append(capsys.readouterr().out)
         return ranking(*arguments)
 
-    monkeypatch.setattr(steps, "ranking", watched)
+    monkeypatch.setattr(_study, "explain", watched)
     assert main(["report", "clean.csv", "--target", "outcome"]) == 0
-    assert "signal: Q is about" in early[0] and early[0] + capsys.readouterr().out == expected + "\n"
+    assert "signal: Q = " in early[0] and early[0] + capsys.readouterr().out == expected + "\n"
 
 
 def test_bands_are_printed_when_asked_for(report, table, capsys):
@@ -102,8 +103,17 @@ def test_bands_are_printed_when_asked_for(report, table, capsys):
         "records"
     )
     assert main(["report", "clean.csv", "--target", "outcome", "--bands"]) == 0
-    *_, title, _, _, _, _, _, riskiest = capsys.readouterr().out.splitlines()
-    assert "'churned'" in title and riskiest.split() == ["5", "40", *(f"{x:.1%}" for x in bands.iloc[4, 1:])]
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["5", "40", *(f"{x:.1%}" for x in bands.iloc[4, 1:])] in lines
+
+
+def test_files_are_written_although_nobody_reads_the_output(folder):
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = ["report", "clean.csv", "--target", "outcome", "--predictions", "p.csv", "--html", "r.html"]
+    done = subprocess.run([sys.executable, "-m", "learnq", *words], stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 0 and (folder / "p.csv").exists() and (folder / "r.html").exists()
 
 
 def test_warnings_go_to_standard_error_and_the_page_is_written(table, folder, capsys):
@@ -111,7 +121,9 @@ def test_warnings_go_to_standard_error_and_the_page_is_written(table, folder, ca
     before = (folder / "leak.csv").read_bytes()
     assert main(["report", "leak.csv", "--target", "outcome", "--html", "page.html"]) == 0
     out, err = capsys.readouterr()
-    assert out.startswith("Strong signal") and err.startswith("learnq: warning: Column 'refund'")
+    assert out.startswith("Decision: check the table first") and err.startswith(
+        "learnq: warning: Column 'refund'"
+    )
     assert "refund" in (folder / "page.html").read_text("utf-8")
     assert (folder / "leak.csv").read_bytes() == before
 

@@ -1,22 +1,21 @@
 """What each column teaches, alone and in company (chapter 11)."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from learnq._diagnostics import people
-from learnq._diagnostics.diagnosis import diagnose_result
-from learnq._diagnostics.leaks import leak_notes
+from learnq._diagnostics import leak_notes, people_notes
 from learnq._kernel_bayes import column_q
+from learnq._questions.estimates import is_default, notes_on, settle_folds, with_interval
 from learnq._quotient.crossval import CrossValidation, set_up
-from learnq._quotient.fitting import Fit, fit
-from learnq._quotient.heldout import HeldOut, difference
+from learnq._quotient.fitting import fit
+from learnq._quotient.heldout import difference
 from learnq._quotient.scoring import Predictions, gather, hold_out, score
 from learnq._quotient.training import Training
-from learnq._support.notes import announce, listed, warning
+from learnq._support.notes import announce
 from learnq._support.progress import run_each
 from learnq._tables.amounts import CLASSIFICATION
 from learnq._tables.prepare import prepare
@@ -49,16 +48,7 @@ def q_classif(X: Any, y: Any) -> np.ndarray:
     ['activity']
     """
     problem = prepare(X, y, task=CLASSIFICATION)
-    notes = [*problem.notes, *leak_notes(problem)]
-    if persons := people.recognised(problem):
-        names = listed(problem.names[persons[0]])
-        notes.append(
-            warning(
-                f"Rows that share a value of {names} tend to share their label. If they are one person's, "
-                "the scores give credit for recognising them: use feature_importance, and pass groups."
-            )
-        )
-    announce(notes)
+    announce([*problem.notes, *leak_notes(problem), *people_notes(problem)])
     return quick_scores(problem)
 
 
@@ -75,6 +65,7 @@ def feature_importance(
     cv: Any = 5,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     task: str | None = None,
     counts: Any = None,
     sample_weight: Any = None,
@@ -88,7 +79,7 @@ def feature_importance(
 
     Parameters
     ----------
-    X, y, estimator, cv, groups, time, task, counts, sample_weight, random_state, n_jobs
+    X, y, estimator, cv, groups, time, independent, task, counts, sample_weight, random_state, n_jobs
         As in `learning_quotient`. The estimator is refitted on subsets of the columns. The default one
         reuses the work that did not involve the missing column, and skips a step of its search only
         where that step could win back no more than about 0.01 of Q.
@@ -108,50 +99,39 @@ def feature_importance(
     (True, True)
     """
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, **roles)
-    table, full = rank_columns(crossval, estimator)
-    notes = [*crossval.notes, *full.notes, *diagnose_result(crossval, full, estimator).notes]
-    table.attrs = {"q": full.q, "notes": announce(notes)}
+    crossval = set_up(
+        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
+    )
+    choice = settle_folds(crossval, estimator)
+    table = rank_columns(choice.crossval, estimator)
+    table.attrs = {"q": choice.heldout.q, "notes": announce(notes_on(choice))}
     return table
 
 
-def rank_columns(
-    crossval: CrossValidation, estimator: Any, fit_whole: Callable[[Training], Fit] | None = None
-) -> tuple[pd.DataFrame, HeldOut]:
-    """The table of `feature_importance`, and the estimate from all the columns that it was made with.
-
-    `fit_whole` gives a fold's fit to all the columns, for a caller that has made it already.
-    """
-    without_each = partial(_without_each, crossval, estimator, fit_whole or partial(fit, crossval, estimator))
+def rank_columns(crossval: CrossValidation, estimator: Any) -> pd.DataFrame:
+    """The table of `feature_importance`."""
     names = crossval.problem.names
 
     def alone(name: Hashable) -> tuple[float, ...]:
-        result = score(crossval.with_columns([name]), estimator)
-        return result.q, *result.interval()
+        single = crossval.with_columns([name])
+        return with_interval(single, score(single, estimator), estimator)
 
-    (whole, *without), notes = hold_out(crossval, without_each, "Without each")
-    full = gather(crossval, whole, notes)
+    by_columns, _ = hold_out(crossval, partial(_without_each, crossval, estimator), "Without each")
+    whole, *without = (gather(crossval, by_fold) for by_fold in by_columns)
     singles = run_each(alone, names, len(names), "Columns alone", crossval.n_jobs)
-    rows = [
-        (*single, *difference(full, gather(crossval, rest)))
-        for single, rest in zip(singles, without, strict=True)
-    ]
+    rows = [(*single, *difference(whole, rest)) for single, rest in zip(singles, without, strict=True)]
     headings = ["q_alone", "q_alone_low", "q_alone_high", "q_unique", "q_unique_low", "q_unique_high"]
     table = pd.DataFrame(rows, names.to_flat_index().rename("column"), headings)
     # Rounded, so that columns which tie keep the order that they have in the table.
     larger = table[["q_alone", "q_unique"]].max(axis=1).round(6).to_numpy()
-    return table.iloc[np.argsort(-larger, kind="stable")], full
+    return table.iloc[np.argsort(-larger, kind="stable")]
 
 
 def _without_each(
-    crossval: CrossValidation,
-    estimator: Any,
-    fit_whole: Callable[[Training], Fit],
-    training: Training,
-    test: np.ndarray,
+    crossval: CrossValidation, estimator: Any, training: Training, test: np.ndarray
 ) -> Predictions:
     """One fold's predictions from all the columns, and then without each of them."""
-    names, fitted = crossval.problem.names, fit_whole(training)
+    names, fitted = crossval.problem.names, fit(crossval, estimator, training)
     whole = fitted.predict(test)
 
     def without(column: int) -> np.ndarray:

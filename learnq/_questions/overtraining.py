@@ -3,11 +3,14 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
-from learnq._diagnostics.diagnosis import diagnose_result
+from learnq._diagnostics import choose_folds
+from learnq._questions.estimates import is_default, notes_on
 from learnq._quotient.baseline import losses_of
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.fitting import fit
@@ -21,15 +24,17 @@ from learnq._tables.amounts import CLASSIFICATION, REGRESSION
 # Both are shares of L0. Differences smaller than these are real in a large table, but not worth a verdict.
 FAR_BELOW, WORSE = 0.10, 0.03
 _MEANINGS = {
-    "sound": ("On new rows it does about as well as the reference, or better, with no sign of memorising."),
+    "sound": "On new rows it does about as well as the reference, or better.",
     "memorised": (
-        "It is far below the reference loss on its training rows, yet about as good as the reference "
-        "on new ones, or better."
+        "On new rows it does about as well as the reference, or better, so this is no reason to reject it. "
+        "Only its training loss is too good to be true: judge it by the held-out one."
     ),
-    "overtrained": (
-        "It is far below the reference loss on its training rows, and worse than the reference on new ones."
+    "overtrained": "It is better than the reference on its training rows, and worse on new ones.",
+    "overconfident": (
+        "It is worse than the reference on new rows, mostly because its probabilities are too near 0 and 1. "
+        "Calibrate it."
     ),
-    "underfit": "It is worse than the reference on new rows, and not far better on its training rows.",
+    "underfit": "It is worse than the reference on new rows, and no better even on its training rows.",
 }
 
 
@@ -43,9 +48,9 @@ class OvertrainingCheck:
         The model's mean loss on each fold's training rows, and on its test rows.
     reference_loss : float
         The reference model's loss on the same test rows. It is no floor, since a better model can go
-        below it. ``expected_loss`` is another name for it.
+        below it.
     baseline_loss : float
-    verdict : "sound", "memorised", "overtrained" or "underfit"
+    verdict : "sound", "memorised", "overtrained", "overconfident" or "underfit"
     notes : tuple of str
 
     Examples
@@ -59,16 +64,11 @@ class OvertrainingCheck:
 
     train_loss: float
     heldout_loss: float
-    expected_loss: float
+    reference_loss: float
     baseline_loss: float
     verdict: str
     notes: tuple[str, ...]
     _task: str = CLASSIFICATION
-
-    @property
-    def reference_loss(self) -> float:
-        """The reference model's held-out loss."""
-        return self.expected_loss
 
     def __repr__(self) -> str:
         title, shown = (
@@ -91,6 +91,7 @@ def check_overtraining(
     cv: Any = 5,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     task: str | None = None,
     counts: Any = None,
     sample_weight: Any = None,
@@ -101,15 +102,17 @@ def check_overtraining(
 
     The training loss is *far below* when it is more than 0.10 L0 under both the reference loss and the
     model's own held-out loss. The held-out loss is *worse* when it is more than 0.03 L0 over the
-    reference loss, and the paired 95% interval of that difference excludes 0. Far below and worse is
-    "overtrained"; far below only is "memorised"; worse only is "underfit"; neither is "sound".
+    reference loss, and the paired 95% interval of that difference excludes 0. A model that is not
+    worse is "memorised" if it is far below, and otherwise "sound". One that is worse is "overtrained" if it
+    is far below, and "overconfident" if temperature scaling closes half of the gap. Failing both, it is
+    "overtrained" if its training loss is under the reference loss, and otherwise "underfit".
 
     Parameters
     ----------
     estimator : classifier with ``predict_proba``, or regressor
         A fresh copy is fitted in each fold, so it does not matter whether this one has been fitted.
         One that is frozen or prefitted cannot be copied afresh, and is refused.
-    X, y, cv, groups, time, task, counts, sample_weight, random_state, n_jobs
+    X, y, cv, groups, time, independent, task, counts, sample_weight, random_state, n_jobs
         As in `learning_quotient`.
     reference : classifier with ``predict_proba``, or regressor, optional
         What gives the reference loss. By default the estimator of `learning_quotient`.
@@ -128,31 +131,37 @@ def check_overtraining(
     if isinstance(cv, str) and cv == "resubstitution":
         raise ValueError("cv='resubstitution' holds no rows out, so it cannot show overtraining. Pass cv=5.")
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, **roles)
-    heldout, train_loss = _on_both_sides(crossval, estimator)
-    guide = score(crossval, reference)
-    baseline = guide.baseline_loss
-    behind, behind_low, _ = difference(guide, heldout)
-    # A model that simply beats the reference, on new rows too, has memorised nothing.
-    far_below = train_loss < min(guide.loss, heldout.loss) - FAR_BELOW * baseline
-    verdict = _verdict(far_below, worse=behind > WORSE and behind_low > 0)
-    best, model = (heldout, estimator) if behind < 0 else (guide, reference)
-    notes = [*crossval.notes, *heldout.notes, *guide.notes]
-    notes += diagnose_result(crossval, best, model).notes
-    notes += map(Note, _remarks(heldout, guide, verdict))
+    crossval = set_up(
+        X,
+        y,
+        cv,
+        random_state,
+        n_jobs,
+        independent,
+        task=task,
+        keeps_dates=is_default(estimator) and is_default(reference),
+        **roles,
+    )
+    own, guides = (
+        cache(partial(_on_both_sides, estimator=estimator)),
+        cache(partial(score, estimator=reference)),
+    )
+    # Either model may be the one that is fooled by rows that depend on each other.
+    choice = choose_folds(crossval, lambda folds: max(own(folds)[0], guides(folds), key=lambda one: one.q))
+    (heldout, train_loss), guide = own(choice.crossval), guides(choice.crossval)
+    notes = [*notes_on(choice), *heldout.notes, *guide.notes, *map(Note, _remarks(heldout, guide))]
+    losses = train_loss, heldout.loss, guide.loss, guide.baseline_loss
     return OvertrainingCheck(
-        train_loss, heldout.loss, guide.loss, baseline, verdict, announce(notes), crossval.problem.task
+        *losses, _verdict(train_loss, heldout, guide), announce(notes), crossval.problem.task
     )
 
 
-def _remarks(heldout: HeldOut, guide: HeldOut, verdict: str) -> Iterator[str]:
+def _remarks(heldout: HeldOut, guide: HeldOut) -> Iterator[str]:
     behind, low, high = difference(guide, heldout)
     if behind < -WORSE and high < 0:
         yield "The model beats the reference on new rows, so the reference loss is too high a guide."
     if behind > WORSE and low <= 0:
         yield "The model looks worse than the reference, but there are too few rows to be sure."
-    if verdict == "underfit" and heldout.q < -WORSE and heldout.baseline.task != REGRESSION:
-        yield "The model is worse than the baseline on new rows: it is overconfident, so calibrate it."
 
 
 def _on_both_sides(crossval: CrossValidation, estimator: Any) -> tuple[HeldOut, float]:
@@ -171,7 +180,25 @@ def _on_both_sides(crossval: CrossValidation, estimator: Any) -> tuple[HeldOut, 
     return gather(crossval, on_test, notes), float(np.mean(losses))
 
 
-def _verdict(far_below: bool, worse: bool) -> str:
-    if far_below:
-        return "overtrained" if worse else "memorised"
-    return "underfit" if worse else "sound"
+def _verdict(train_loss: float, heldout: HeldOut, guide: HeldOut) -> str:
+    behind, behind_low, _ = difference(guide, heldout)
+    # A model that simply beats the reference, on new rows too, has memorised nothing.
+    far_below = train_loss < min(guide.loss, heldout.loss) - FAR_BELOW * guide.baseline_loss
+    if behind <= WORSE or behind_low <= 0:
+        return "memorised" if far_below else "sound"
+    if (
+        not far_below
+        and heldout.baseline.task == CLASSIFICATION
+        and _scaled_q(heldout) > guide.q - behind / 2
+    ):
+        return "overconfident"
+    return "overtrained" if train_loss < guide.loss else "underfit"
+
+
+def _scaled_q(heldout: HeldOut) -> float:
+    """The best Q after temperature scaling, which draws the log odds towards those of the prior."""
+    baseline = heldout.baseline
+    prior = np.bincount(baseline.codes, baseline.mass, len(baseline.classes)) / baseline.mass.sum()
+    ratios = np.log(heldout.predicted + 1e-3) - np.log(prior + 1e-3)  # a probability of 0 has no logarithm
+    scaled = (softmax(np.log(prior + 1e-3) + ratios * factor, axis=1) for factor in np.linspace(0.1, 1, 10))
+    return max(HeldOut.of(baseline, posterior).q for posterior in scaled)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from learnq._diagnostics.diagnosis import diagnose_result
+from learnq._questions.estimates import is_default, notes_on, settle_folds
 from learnq._quotient.crossval import set_up
 from learnq._quotient.folds import is_number_of_folds
 from learnq._quotient.result import note_lines
@@ -59,6 +59,7 @@ def permutation_test(
     cv: Any = 5,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     task: str | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
@@ -67,7 +68,7 @@ def permutation_test(
 
     Parameters
     ----------
-    X, y, estimator, cv, task, random_state, n_jobs
+    X, y, estimator, cv, independent, task, random_state, n_jobs
         As in `learning_quotient`.
     n_permutations : int
         Each costs one estimate. The smallest possible p-value is 1 / (n_permutations + 1).
@@ -91,14 +92,18 @@ def permutation_test(
         raise ValueError(
             f"n_permutations={n_permutations!r} cannot be used. Pass a whole number, such as 99."
         )
-    crossval = set_up(X, y, cv, random_state, n_jobs, groups=groups, time=time, task=task)
-    problem, real = crossval.problem, score(crossval, estimator)
+    roles = {"groups": groups, "time": time}
+    crossval = set_up(
+        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
+    )
+    choice = settle_folds(crossval, estimator)
+    crossval, problem, real = choice.crossval, choice.crossval.problem, choice.heldout
     # Only the user's own groups limit the shuffle within them; a row without a copy must still move.
-    between = groups is None or _one_label_each(problem.targets, problem.groups)
+    between = not problem.has_named_groups or _one_label_each(problem.targets, problem.groups)
 
     def shuffled_q(rng: np.random.Generator) -> float:
         everyone = np.arange(len(problem.codes))
-        if problem.times is None or (groups is not None and between):
+        if problem.times is None or (problem.has_named_groups and between):
             donors = _shuffle(everyone, problem.groups, between, rng)
         else:
             donors = _rotate(everyone, problem.times, rng)
@@ -116,8 +121,7 @@ def permutation_test(
     null = np.array(run_each(shuffled_q, generators, n_permutations, "Shuffles", n_jobs))
     as_good = np.sum(null >= real.q - 1e-12)  # a tie counts, even if rounding has broken it
     pvalue = (1 + as_good) / (1 + n_permutations)
-    notes = [*crossval.notes, *real.notes, *diagnose_result(crossval, real, estimator).notes]
-    return PermutationTest(real.q, float(pvalue), null, announce(notes))
+    return PermutationTest(real.q, float(pvalue), null, announce(notes_on(choice)))
 
 
 def _rotate(codes: np.ndarray, times: np.ndarray, rng: np.random.Generator) -> np.ndarray:

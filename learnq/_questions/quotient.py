@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from learnq._diagnostics.diagnosis import diagnose_result
-from learnq._diagnostics.small_table import interval_notes
+from learnq._questions.estimates import interval_of, is_default, notes_on, settle_folds
 from learnq._quotient.crossval import set_up
 from learnq._quotient.result import LearningQuotient, as_result
-from learnq._quotient.scoring import score
 from learnq._support.notes import announce
 
 
@@ -18,6 +16,7 @@ def learning_quotient(
     cv: Any = 5,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     task: str | None = None,
     counts: Any = None,
     sample_weight: Any = None,
@@ -32,10 +31,9 @@ def learning_quotient(
     amount, the loss is the squared error, the baseline answers with the mean, and Q is the held-out
     R-squared (chapter 14).
 
-    That holds for independent rows. Where Q seems to rest on the order of the rows, on recognising
-    a person or on near copies, it is estimated again without that help. A warning then gives the Q
-    that remains and the argument to pass; the result itself keeps the folds that you asked for.
-    There are also warnings for a column that may be a leak, and for a table that looks like counts.
+    Q is for new cases. Where shuffled folds would give credit for recognising a person, for near copies or
+    for the order of the rows, stricter folds are used, and a note gives both figures. There are warnings
+    for a column that may be a leak, and for a table that looks like counts.
 
     Parameters
     ----------
@@ -49,17 +47,21 @@ def learning_quotient(
         kernel ridge regression and boosted trees. It is copied, and seeded if it has no seed. It gets
         the groups and the weights if its ``fit`` asks for them. One that is frozen or prefitted is refused.
     cv : int, splitter, list of (train, test) positions, "loo" or "resubstitution"
-        A number gives shuffled, stratified folds. "loo" leaves out one row at a time, and refits for
-        each. "resubstitution" scores the training rows, which overstates Q.
+        A number gives stratified folds, which are shuffled unless the rows depend on each other. Any
+        other choice is obeyed as it is. "loo" leaves out one row at a time, and refits for each.
+        "resubstitution" scores the training rows, which overstates Q.
     groups : array-like of shape (n_rows,), or the name of a column of X, optional
         Rows of one group, such as one customer, are never on both sides of a split. Without it,
         duplicate rows that chance cannot explain are grouped.
     time : array-like of shape (n_rows,), or the name of a column of X, optional
         When each row was recorded, as dates or numbers. The earliest third of the rows only train. The
-        rest are cut into ``cv`` stretches, each predicted from the rows before it, and L0 is the loss
-        of those earlier rows' class shares. Equal times stay on one side. With ``groups``, the earlier
-        rows of a tested group do not train. A column that is named as ``groups`` or ``time`` does not
-        also predict: to learn from a date's weekday too, pass its values in place of its name.
+        rest are cut into ``cv`` stretches, each predicted from the rows before it, and L0 comes from those
+        earlier rows too, or from the latest of them where that is better. Equal times stay on one side.
+        With ``groups``, the earlier rows of a tested group do not train. A column that is named as
+        ``groups`` or ``time`` does not also predict, except that the default estimator still reads a date.
+    independent : bool
+        Your word that no row depends on another, or that you will only meet the people in this table.
+        The folds are then shuffled, with no checks.
     task : "classification" or "regression", optional
         Whether the label holds classes or an amount. By default numbers are an amount if they are too
         many to be classes, and a note says so.
@@ -91,10 +93,9 @@ def learning_quotient(
     0.9
     """
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, keeps_dates=estimator is None, **roles)
-    result = score(crossval, estimator)
-    diagnosis = diagnose_result(crossval, result, estimator)
-    notes = [*crossval.notes, *result.notes, *diagnosis.notes]
-    if not crossval.is_resubstitution:  # which errs the other way, and has a note of its own
-        notes += interval_notes(crossval.problem, result, diagnosis.may_be_too_high)
-    return as_result(result, result.interval, announce(notes))
+    crossval = set_up(
+        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
+    )
+    choice = settle_folds(crossval, estimator)
+    interval = interval_of(choice.crossval, choice.heldout, estimator)
+    return as_result(choice.heldout, interval, announce(notes_on(choice)))

@@ -1,14 +1,14 @@
 """The Q of chosen sets of columns, and choosing a set one column at a time (chapter 11)."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from learnq._diagnostics.diagnosis import diagnose_result
-from learnq._diagnostics.leaks import leak_notes
-from learnq._quotient.crossval import set_up
+from learnq._questions.estimates import is_default, notes_on, settle_folds, with_interval
+from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import score
 from learnq._support.notes import Note, announce
@@ -25,6 +25,7 @@ def compare_subsets(
     cv: Any = 5,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     task: str | None = None,
     counts: Any = None,
     sample_weight: Any = None,
@@ -35,7 +36,7 @@ def compare_subsets(
 
     Parameters
     ----------
-    X, y, estimator, cv, groups, time, task, counts, sample_weight, random_state, n_jobs
+    X, y, estimator, cv, groups, time, independent, task, counts, sample_weight, random_state, n_jobs
         As in `learning_quotient`.
     subsets : dict from a title to column names, or a list of lists of column names
 
@@ -55,23 +56,30 @@ def compare_subsets(
     """
     named = _named(subsets)
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, **roles)
-    narrower = [crossval.with_columns(names) for _, names in named]
+    crossval = set_up(
+        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
+    )
+    used = list(dict.fromkeys(name for _, names in named for name in names))  # each once, in order
+    choice = settle_folds(_dropping_all_but(used, crossval), estimator)
+    narrower = [choice.crossval.with_columns(names) for _, names in named]
     results = run_each(partial(score, estimator=estimator), narrower, len(named), "Subsets", n_jobs)
     best = max(results, key=lambda result: result.q)
     rows = []
-    for result in results:
+    for subset, result in zip(narrower, results, strict=True):
         behind = (0.0, 0.0, 0.0) if result is best else difference(best, result)
-        rows.append((result.q, *result.interval(), *behind))
+        rows.append((*with_interval(subset, result, estimator), *behind))
     titles = pd.Index([title for title, _ in named], name="subset", tupleize_cols=False)
     table = pd.DataFrame(rows, titles, ["q", "q_low", "q_high", "behind", "behind_low", "behind_high"])
-    used = dict.fromkeys(name for _, names in named for name in names)  # each once, in order
-    best_names = named[results.index(best)][1]
-    notes = [*crossval.notes, *(note for result in results for note in result.notes)]
-    notes += diagnose_result(crossval, best, estimator, best_names).notes
-    notes += leak_notes(crossval.problem.with_columns([name for name in used if name not in best_names]))
-    table.attrs["notes"] = announce(notes)
+    table.attrs["notes"] = announce(
+        [*notes_on(choice), *(note for result in results for note in result.notes)]
+    )
     return table
+
+
+def _dropping_all_but(names: list[Hashable], crossval: CrossValidation) -> CrossValidation:
+    """A column that is in no subset may still say which rows belong together."""
+    rest = tuple(one for one in crossval.problem.typed if one.column.name not in names)
+    return replace(crossval, problem=replace(crossval.problem.with_columns(names), dropped=rest))
 
 
 def _named(subsets: Any) -> list[tuple[Hashable, list[Hashable]]]:
@@ -98,6 +106,7 @@ def select_features(
     cv: Any = 5,
     groups: Any = None,
     time: Any = None,
+    independent: bool = False,
     task: str | None = None,
     counts: Any = None,
     sample_weight: Any = None,
@@ -112,7 +121,7 @@ def select_features(
 
     Parameters
     ----------
-    X, y, estimator, cv, groups, time, task, counts, sample_weight, random_state, n_jobs
+    X, y, estimator, cv, groups, time, independent, task, counts, sample_weight, random_state, n_jobs
         As in `learning_quotient`.
     max_features : int, optional
         Stop after this many columns.
@@ -136,27 +145,28 @@ def select_features(
             f"max_features={max_features} cannot be used. Pass a whole number of 1 or more, or leave it out."
         )
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(X, y, cv, random_state, n_jobs, task=task, **roles)
+    crossval = set_up(
+        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
+    )
+    choice = settle_folds(crossval, estimator)
     chosen: dict[Hashable, tuple[float, ...]] = {}
     remaining, so_far = list(crossval.problem.names), 0.0
-    final, notes = None, list(crossval.notes)
 
     def score_with(name: Hashable) -> HeldOut:
-        return score(crossval.with_columns([*chosen, name]), estimator)
+        return score(choice.crossval.with_columns([*chosen, name]), estimator)
 
     while remaining and len(chosen) != max_features:
         results = run_each(score_with, remaining, len(remaining), f"Step {len(chosen) + 1}", n_jobs)
         best = max(results, key=lambda result: result.q)
-        notes += best.notes
         if best.q - so_far < min_gain:
             break
         winner = remaining.pop(results.index(best))
-        chosen[winner] = (best.q, *best.interval(), best.q - so_far)
-        so_far, final = best.q, best
+        subset = choice.crossval.with_columns([*chosen, winner])
+        chosen[winner] = (*with_interval(subset, best, estimator), best.q - so_far)
+        so_far = best.q
+
     index = pd.Index(list(chosen), name="column", tupleize_cols=False)
     table = pd.DataFrame(list(chosen.values()), index, ["q", "q_low", "q_high", "gain"], dtype=float)
-    notes.append(Note("The columns were chosen on the rows that score them, so the final Q is optimistic."))
-    if final is not None:
-        notes += diagnose_result(crossval, final, estimator, list(chosen)).notes
-    table.attrs["notes"] = announce(notes)
+    optimistic = Note("The columns were chosen on the rows that score them, so the final Q is optimistic.")
+    table.attrs["notes"] = announce([*notes_on(choice), optimistic])
     return table

@@ -15,7 +15,7 @@ MOST_CASES = 40_000  # written out for one fit, so that memory does not grow wit
 MOST_COUNTED_FOLDS = 100  # with counts, each row is held once for each fold
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class CrossValidation:
     """A table and its folds. Estimates from one cross-validation can be compared row by row."""
 
@@ -37,9 +37,19 @@ class CrossValidation:
     def is_resubstitution(self) -> bool:
         return np.array_equal(*self.folds[0])
 
-    def with_columns(self, names: Sequence[Hashable]) -> "CrossValidation":
-        """The same folds on fewer columns. Such runs share the workers, so each uses one."""
-        return replace(self, problem=self.problem.with_columns(names), n_jobs=1)
+    @property
+    def training_cases(self) -> int:
+        """The most cases that one fit is given."""
+        offered = max(int(self.problem.cases[train].sum()) for train, _ in self.folds)
+        return min(offered, self.most_cases or offered)
+
+    def limited(self, most_cases: int) -> "CrossValidation":
+        """The same folds, with each fit given a sample of its training cases if it has more than this."""
+        return replace(self, most_cases=min(most_cases, self.most_cases or most_cases))
+
+    def with_columns(self, names: Sequence[Hashable], n_jobs: int | None = 1) -> "CrossValidation":
+        """The same folds on fewer columns. Such runs mostly share the workers, so each uses one."""
+        return replace(self, problem=self.problem.with_columns(names), n_jobs=n_jobs)
 
     def with_problem(self, problem: Problem, cv: Any = None) -> "CrossValidation":
         """New folds, for a table whose rows, labels, groups or times have changed."""

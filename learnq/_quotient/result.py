@@ -13,11 +13,6 @@ from learnq._quotient.heldout import HeldOut
 from learnq._support.notes import significant
 from learnq._tables.amounts import REGRESSION
 
-# The total baseline loss of 300 rows of two even classes. With less, a 95% interval covered the true Q of
-# the churn sample in fewer than 85% of trials.
-FEWEST_NATS = 200
-
-
 Interval = Callable[[float], tuple[float, float]]  # from a confidence level to the two ends
 
 
@@ -36,6 +31,7 @@ class LearningQuotient:
     rows : array
         The position in X of each scored row.
     standard_error : float
+        Of ``q``, as an estimate of what this estimator earns.
     notes : tuple of str
         What was noticed, dropped or sampled.
 

@@ -1,7 +1,6 @@
 """The one fold loop: fit on each fold's training rows, and predict its test rows (chapters 2 and 9)."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from learnq._bayes.loss import SMALLEST_PROBABILITY
 from learnq._quotient.baseline import Baseline, losses_of
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.fitting import Fit, fit
+from learnq._quotient.fitting import fit
 from learnq._quotient.folds import Fold
 from learnq._quotient.heldout import HeldOut
 from learnq._quotient.training import Training
@@ -24,12 +23,9 @@ Work = Callable[[Training, np.ndarray], Predictions]  # from one fold's training
 
 def score(crossval: CrossValidation, estimator: Any) -> HeldOut:
     """The Q of one estimator. Its notes are those of the fitting, and raise no warning."""
-    return score_fits(crossval, partial(fit, crossval, estimator))
 
-
-def score_fits(crossval: CrossValidation, fit_fold: Callable[[Training], Fit]) -> HeldOut:
     def work(training: Training, test: np.ndarray) -> Predictions:
-        fitted = fit_fold(training)
+        fitted = fit(crossval, estimator, training)
         return [fitted.predict(test)], fitted.notes
 
     (predictions,), notes = hold_out(crossval, work)
@@ -90,11 +86,6 @@ def gather(
     baseline = Baseline.of(problem, crossval.folds, scored)
     predicted = np.column_stack([by_row(column) for column in predictions.T])
     return HeldOut(baseline, predicted, losses, tuple(notes))
-
-
-def averaged(first: HeldOut, second: HeldOut) -> HeldOut:
-    """The Q of the mean of two estimates' held-out predictions, which needs no further fit."""
-    return HeldOut.of(first.baseline, (first.predicted + second.predicted) / 2)
 
 
 def _scoring_notes(problem: Problem, losses: np.ndarray) -> list[Note]:

@@ -1,14 +1,17 @@
 """From held-out probabilities and the costs of two mistakes to a decision (chapter 12)."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from learnq._quotient.baseline import Baseline
+from learnq._support.notes import significant
 
-MODEL, IN_USE, ALL, NONE = "model", "model in use", "treat all", "treat none"
+MODEL, ALL, NONE = "model", "treat all", "treat none"
+IN_USE, RECALIBRATED = "model in use", "model in use, recalibrated"
 
 
 @dataclass(frozen=True)
@@ -17,9 +20,10 @@ class Costs:
 
     false_alarm: float
     miss: float
+    running: float  # of using a new model, for each case
 
     @classmethod
-    def of(cls, given: Any) -> "Costs":
+    def of(cls, given: Any, running: float) -> "Costs":
         try:
             values = [given["false_alarm"], given["miss"]] if isinstance(given, dict) else given
             pair = np.asarray(values, dtype=float)
@@ -30,7 +34,9 @@ class Costs:
                 f"costs={given!r} cannot be used. Give two numbers above 0: the cost of a false alarm and "
                 "then of a miss, as in costs=(20, 100) or --costs 20 100."
             )
-        return cls(*pair.tolist())
+        if not (isinstance(running, Real) and 0 <= running < np.inf):
+            raise ValueError(f"running_cost={running!r} cannot be used. Give a number of 0 or more.")
+        return cls(float(pair[0]), float(pair[1]), float(running))
 
     @property
     def threshold(self) -> float:
@@ -56,14 +62,22 @@ def policies(costs: Costs, risks: dict[str, np.ndarray], baseline: Baseline, pos
     return pd.DataFrame(rows, pd.Index(list(treated), name="policy"), headings)
 
 
+def cheapest_alternative(policies: pd.DataFrame) -> tuple[str, pd.Series]:
+    """The best way to do without a new model, in words, and its row."""
+    name = policies["cost"].drop(MODEL).idxmin()
+    words = {
+        ALL: "treating every case",
+        NONE: "treating none",
+        RECALIBRATED: "the model in use, once recalibrated",
+    }
+    return words.get(name, "the model in use"), policies.loc[name]
+
+
+def money(amount: float) -> str:
+    return significant(amount) if amount else "0"
+
+
 def _mean_with_interval(values: np.ndarray, baseline: Baseline) -> tuple[float, float, float]:
     mean = baseline.mean(values)
     half_width = baseline.margin(baseline.ratio_error(values, np.ones(len(values))), 0.95)
     return mean, mean - half_width, mean + half_width
-
-
-def cost_curve(costs: Costs, risk: np.ndarray, baseline: Baseline, positive: int) -> pd.Series:
-    """The cost for each case at other thresholds."""
-    thresholds = np.union1d(np.linspace(0, 1, 101), np.linspace(0, min(4 * costs.threshold, 1), 41))
-    is_positive = baseline.codes == positive
-    return pd.Series([baseline.mean(costs.of_rows(risk >= t, is_positive)) for t in thresholds], thresholds)

@@ -1,92 +1,61 @@
-"""What held-out predictions would buy: rankings, guesses and errors (chapters 2, 12 and 14)."""
+"""The one recommendation, which the report, the JSON and chapter 12's template all give."""
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
-from learnq._quotient.baseline import Baseline
-from learnq._quotient.heldout import HeldOut
-from learnq._tables.amounts import REGRESSION
+from learnq._diagnostics import Leak
+from learnq._study.costs import Costs, cheapest_alternative, money
+from learnq._study.verdict import NO_SIGNAL, TOO_FEW_ROWS
+from learnq._support.notes import listed
 
-N_BANDS, TOP_SHARE = 5, 0.1
-
-
-def measures(result: HeldOut, positive: int | None) -> dict[str, Any]:
-    """The metrics of an `Assessment`. `positive` is the class for the lift, and by default the rarest."""
-    if result.baseline.task == REGRESSION:
-        return _errors(result)
-    posterior, baseline = result.predicted, result.baseline
-    positive = rarest_class(baseline) if positive is None else positive
-    # Two classes have the same AUC.
-    ranked = np.unique(baseline.codes) if len(baseline.classes) > 2 else [positive]
-    areas = [roc_auc_score(baseline.codes == c, posterior[:, c], sample_weight=baseline.mass) for c in ranked]
-    return {
-        "auc": float(np.mean(areas)),
-        "accuracy": baseline.mean(posterior.argmax(axis=1) == baseline.codes),
-        "baseline_accuracy": baseline.mean(baseline.guesses == baseline.codes),
-        "lift": lift(baseline.codes == positive, posterior[:, positive], population(baseline)),
-        "lift_class": baseline.classes.tolist()[positive],
-    }
+BUILD, DO_NOT_BUILD = "build it", "do not build it"
+COLLECT, CHECK, WEIGH = "collect more rows", "check the table first", "work out what it is worth"
 
 
-def _errors(result: HeldOut) -> dict[str, float]:
-    baseline = result.baseline
-    return {
-        "rmse": result.loss**0.5,
-        "baseline_rmse": result.baseline_loss**0.5,
-        "mae": baseline.mean(np.sqrt(result.losses)),
-        "baseline_mae": baseline.mean(np.sqrt(baseline.losses)),
-    }
+def leak_question(leak: Leak) -> str:
+    """A table cannot prove a leak, so ask the one who can."""
+    names = listed(leak.columns, 3) if len(leak.columns) == 1 else f"each of {listed(leak.columns, 3)}"
+    return (
+        f"When is {names} filled in? If only once the label is known, it is a leak: drop it, and expect a Q "
+        f"of about {max(leak.q_without, 0):.3f}. If before, say so with known= (--known)."
+    )
 
 
-def rarest_class(baseline: Baseline) -> int:
-    """Of equally rare classes it is the last, such as 1, True or "yes"."""
-    sizes = np.bincount(baseline.codes, baseline.mass)
-    return int(min(np.flatnonzero(sizes)[::-1], key=lambda code: sizes[code]))
+def decide(
+    doubts: list[str],
+    verdict: str,
+    q: float,
+    costs: Costs | None,
+    policies: pd.DataFrame | None,
+    comparison: dict[str, Any] | None,
+) -> tuple[str, str]:
+    """The decision, and the reason for it. `doubts` are questions that must be answered first."""
+    if doubts:
+        return CHECK, " ".join(doubts)
+    if verdict == NO_SIGNAL:
+        return DO_NOT_BUILD, "These columns show no useful power to predict. Look for better ones."
+    if verdict == TOO_FEW_ROWS:
+        return COLLECT, "The table is too small to show whether its columns predict."
+    if q <= 0:
+        return COLLECT, "There is a signal, but no model has learnt to use it on new cases."
+    if costs is not None and policies is not None:
+        return _by_the_money(costs, policies)
+    if comparison is not None and comparison["verdict"] != "better":
+        return DO_NOT_BUILD, "Nothing shows that a new model would beat the one in use."
+    return (
+        WEIGH,
+        "A model would help. Whether it pays depends on what its errors cost, and what it costs to run.",
+    )
 
 
-def population(baseline: Baseline) -> np.ndarray:
-    """How many cases each row stands for in a population as large as the scored sample."""
-    return baseline.mass * (baseline.n_cases / baseline.mass.sum())
-
-
-def lift(is_member: np.ndarray, risk: np.ndarray, cases: np.ndarray) -> float:
-    """The class's share of the tenth of cases with the highest risk, over its share of all the cases."""
-    n_cases = round(cases.sum())
-    edges = np.array([n_cases - top_rows(n_cases), n_cases])
-    (in_top,) = _means_between(edges, is_member, risk, cases)
-    return float(in_top / np.average(is_member, weights=cases))
-
-
-def top_rows(n_rows: int) -> int:
-    return max(round(TOP_SHARE * n_rows), 1)
-
-
-def bands(observed: np.ndarray, predicted: np.ndarray, cases: np.ndarray) -> pd.DataFrame:
-    """Five equal bands of cases by their prediction, with the mean prediction and outcome of each."""
-    edges = np.unique(np.ceil(np.arange(N_BANDS + 1) * round(cases.sum()) / N_BANDS).astype(np.int64))
-    columns = {
-        "rows": np.diff(edges),
-        "predicted": _means_between(edges, predicted, predicted, cases),
-        "observed": _means_between(edges, observed, predicted, cases),
-    }
-    return pd.DataFrame(columns, pd.Index(np.arange(1, len(edges)), name="band"))
-
-
-def risk_bands(is_member: np.ndarray, risk: np.ndarray, cases: np.ndarray) -> pd.DataFrame:
-    table = bands(is_member, risk, cases)
-    members = table["observed"] * table["rows"]
-    return table.assign(share_of_class=members / (members.sum() or 1))
-
-
-def _means_between(edges: np.ndarray, values: np.ndarray, keys: np.ndarray, cases: np.ndarray) -> np.ndarray:
-    """Line the cases up by their keys, and take the mean value between each edge and the next.
-
-    Cases with equal keys share their values, or the order of the file would decide a cut among them.
-    """
-    level = np.unique(keys, return_inverse=True)[1]
-    positions = np.cumsum(np.append(0, np.bincount(level, cases)))
-    totals = np.cumsum(np.append(0, np.bincount(level, cases * values)))
-    return np.diff(np.interp(edges, positions, totals)) / np.diff(edges)
+def _by_the_money(costs: Costs, policies: pd.DataFrame) -> tuple[str, str]:
+    name, other = cheapest_alternative(policies)
+    low, high = other["extra_low"], other["extra_high"]
+    running = f", and costs {money(costs.running)} to run" if costs.running else ""
+    saving = f"Beside {name}, a model saves {money(low)} to {money(high)} a case{running}."
+    if low > costs.running:
+        return BUILD, f"{saving} Act on each case whose probability is {costs.threshold:.3g} or more."
+    if high <= costs.running:
+        return DO_NOT_BUILD, f"{saving} That does not pay."
+    return COLLECT, f"{saving} That leaves it open whether it pays."

@@ -1,86 +1,95 @@
-"""Several estimates of Q, compared with one another and on fewer rows."""
+"""Several estimates of Q on the same folds, and the best of them on fewer rows."""
 
 from collections.abc import Collection
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from learnq._models import study_models
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.heldout import HeldOut, difference
-from learnq._quotient.scoring import averaged, gather, hold_out, score
-from learnq._study.rivals import LOGISTIC, RIDGE, TREES, rival_predictions
-from learnq._study.sampling import thinned, training_rows
+from learnq._quotient.scoring import score
 from learnq._support.notes import Note
-from learnq._tables.amounts import CLASSIFICATION, REGRESSION
-from learnq._tables.inputs import left_out
 
-KERNELS, STACK, BOTH = "kernels", "stacking", "kernels and trees"
-DEFAULT = {CLASSIFICATION: KERNELS, REGRESSION: STACK}
-RIVALS = {CLASSIFICATION: (LOGISTIC, TREES), REGRESSION: (RIDGE, TREES)}
-MODELS = {CLASSIFICATION: (KERNELS, LOGISTIC, TREES, BOTH), REGRESSION: (STACK, RIDGE, TREES)}
-# A rival's work grows with rows x columns x classes, so it gets fewer training rows of a wider table.
-RIVAL_CELLS = 2_000_000
-FEWEST_RIVAL_ROWS, MOST_ROWS = 5000, 50_000
-Estimates = dict[str, HeldOut]
+KERNELS, TREES, BOTH = "kernels", "boosted trees", "kernels and trees"
+SMALL_STEP = 0.02  # of Q, from half the rows to all of them
+
+Estimates = dict[str, HeldOut]  # the default estimator's comes first
 
 
-def estimate(crossval: CrossValidation, wanted: Collection[str], known: Estimates) -> Estimates:
-    """Add the wanted estimates to those already known, fitting no model twice."""
-    task, found = crossval.problem.task, dict(known)
-    missing = {*wanted, *((KERNELS, TREES) if BOTH in wanted else ())} - set(known)
-    if DEFAULT[task] in missing:
-        found[DEFAULT[task]] = score(crossval, None)
-    if rivals := [name for name in RIVALS[task] if name in missing]:
-        fewer = thinned(crossval, _rival_rows(crossval))
-        predictions, _ = hold_out(fewer, partial(rival_predictions, fewer, rivals))
-        found |= {name: gather(fewer, folds) for name, folds in zip(rivals, predictions, strict=True)}
-    if BOTH in missing:
-        found[BOTH] = averaged(found[KERNELS], found[TREES])
+def estimate(crossval: CrossValidation, only: Collection[str] | None = None) -> Estimates:
+    """Score every model of the study, or some of them."""
+    found = {}
+    for place, (name, model) in enumerate(study_models(crossval.problem).items()):
+        if only is None or name in only:
+            found[name] = score(crossval.limited(_rival_cases(crossval)) if place else crossval, model)
+    if KERNELS in found and TREES in found:  # the mean of their probabilities needs no further fit
+        mean = (found[KERNELS].predicted + found[TREES].predicted) / 2
+        found[BOTH] = HeldOut.of(found[KERNELS].baseline, mean)
     return found
 
 
-def leader(results: Estimates) -> str:
-    return max(results, key=lambda name: results[name].q)
+def _rival_cases(crossval: CrossValidation) -> int:
+    """A rival's work grows with rows x columns x classes, so it gets fewer rows of a wider table."""
+    problem = crossval.problem
+    n_outputs = len(problem.classes) - 1 if problem.amounts is None else 1
+    return int(np.clip(2_000_000 // max(len(problem.typed) * n_outputs, 1), 5000, 50_000))
 
 
-def best_estimate(crossval: CrossValidation) -> HeldOut:
-    results = estimate(crossval, MODELS[crossval.problem.task], {})
-    return results[leader(results)]
+def leader(estimates: Estimates) -> str:
+    return max(estimates, key=lambda name: estimates[name].q)
 
 
-def rival_notes(crossval: CrossValidation, results: Estimates) -> list[Note]:
+def rival_notes(estimates: Estimates) -> list[Note]:
     """What the rivals left out, and whether one of them still saw more than the default estimator."""
-    default, rivals = DEFAULT[crossval.problem.task], RIVALS[crossval.problem.task]
-    cuts = left_out(crossval.problem)
-    if training_rows(crossval) > _rival_rows(crossval):
-        cuts.insert(0, f"train on a subsample of {_rival_rows(crossval):,} rows, to limit the work")
-    notes = [Note(f"{' and '.join(rivals).capitalize()} {cut}.") for cut in cuts]
-    rival = leader({name: results[name] for name in rivals})
-    _, lead_low, _ = difference(results[rival], results[default])
-    if lead_low > 0:
-        notes.append(
-            Note(
-                f"The estimate from {rival} is clearly above that from {default} "
-                f"(Q = {results[rival].q:z.3f} against {results[default].q:z.3f}). The columns are ranked "
-                f"with {default}, so the ranking may miss what it found."
-            )
-        )
+    (default, own), *rivals = estimates.items()
+    makers: dict[str, list[str]] = {}
+    for name, heldout in rivals:
+        for note in set(heldout.notes) - set(own.notes):
+            makers.setdefault(note.text, []).append(name)
+    notes = [Note(f"For {', '.join(names)}: {text}") for text, names in sorted(makers.items())]
+    if difference(estimates[leader(estimates)], own)[1] > 0:
+        notes.append(Note(f"The columns are ranked with {default}, which misses some of what was found."))
     return notes
 
 
-def growth(crossval: CrossValidation, results: Estimates) -> tuple[dict[int, HeldOut], list[Note]]:
-    """The best model's Q from a quarter, a half and all of the training rows."""
-    name, task, notes = leader(results), crossval.problem.task, []
-    most = min(training_rows(crossval), MOST_ROWS if name == DEFAULT[task] else _rival_rows(crossval))
-    if most < training_rows(crossval):
-        notes.append(Note(f"To limit the work, the rise of Q is followed only up to {most:,} training rows."))
-        results = {rival: results[rival] for rival in RIVALS[task]}  # which had no more than that
-    curve = {
-        max(most // parts, 1): estimate(thinned(crossval, most, parts), [name], known)[name]
-        for parts, known in [(4, {}), (2, {}), (1, results)]
-    }
-    return curve, notes
+def growth(crossval: CrossValidation, name: str, whole: HeldOut) -> dict[int, HeldOut]:
+    """One model's estimate from half of the cases that it trained on, and from all of them."""
+    is_default = name == next(iter(study_models(crossval.problem)))
+    n_whole = min(crossval.training_cases, 50_000 if is_default else _rival_cases(crossval))
+    halved = _halved(crossval)
+    if n_whole < crossval.training_cases or crossval.problem.counts is not None:
+        halved = crossval.limited(max(n_whole // 2, 1))
+    half = estimate(halved, [KERNELS, TREES] if name == BOTH else [name])[name]
+    return {min(halved.training_cases, n_whole - 1): half, n_whole: whole}
 
 
-def _rival_rows(crossval: CrossValidation) -> int:
-    problem = crossval.problem
-    n_outputs = len(problem.classes) - 1 if problem.amounts is None else 1
-    return min(max(RIVAL_CELLS // max(len(problem.typed) * n_outputs, 1), FEWEST_RIVAL_ROWS), MOST_ROWS)
+def _halved(crossval: CrossValidation) -> CrossValidation:
+    """Each fit keeps the later half of its past or, with no time, the rows of half of the other folds.
+
+    Folds hold whole groups and every class's share, so half of them do too.
+    """
+    times, fold_of = crossval.problem.times, np.zeros(len(crossval.problem.codes), dtype=int)
+    for number, (_, test) in enumerate(crossval.folds):
+        fold_of[test] = number
+    folds = []
+    for number, (train, test) in enumerate(crossval.folds):
+        distance = (fold_of[train] - number) % len(crossval.folds) if times is None else -times[train]
+        folds.append((train[distance <= np.median(np.unique(distance))], test))
+    return replace(crossval, folds=folds)
+
+
+def trend(half: HeldOut, whole: HeldOut) -> str:
+    """Is Q still rising with more rows?"""
+    _, low, high = difference(whole, half)
+    if high < SMALL_STEP:
+        return "level"
+    return "rising" if low > 0 else "unclear"
+
+
+def with_intervals(estimates: dict[Any, HeldOut], index_name: str) -> pd.DataFrame:
+    """Each estimate's Q, and the 95% interval for what it earns."""
+    rows = [(heldout.q, *heldout.interval()) for heldout in estimates.values()]
+    return pd.DataFrame(rows, pd.Index(list(estimates), name=index_name), ["q", "q_low", "q_high"])

@@ -5,64 +5,72 @@ import pandas as pd
 
 from learnq._quotient.baseline import Baseline
 from learnq._quotient.heldout import HeldOut
-from learnq._tables.amounts import REGRESSION, quartile_bands
-from learnq._tables.columns import holds_numbers
+from learnq._tables.amounts import quartile_bands
 from learnq._tables.levels import countable
+from learnq._tables.typed import TypedColumn
 
 MOST_SEGMENTS = 60
 MOST_NUMBERS = 12  # a column with more different numbers or dates is cut at its quartiles
 MISSING = "(missing)"
 
 
-def segment_names(values: pd.Series) -> pd.Categorical:
-    """Each row's segment, as text, with the segments in the values' own order."""
-    values = countable(values)
-    codes, levels = pd.factorize(values, sort=True)
-    names = [_shown(level) for level in levels]
-    if holds_numbers(values) and len(levels) > MOST_NUMBERS:
-        known = codes[codes >= 0]
-        bands = quartile_bands(known)
-        ends = pd.Series(known).groupby(bands).agg(["min", "max"]).to_numpy()
-        names = [names[low] if low == high else f"{names[low]} to {names[high]}" for low, high in ends]
-        codes[codes >= 0] = bands
-    if len(names) > MOST_SEGMENTS:
+def segment_names(values: pd.Series) -> pd.Series:
+    """Each row's segment."""
+    names = named_bands(values, TypedColumn.of(values))
+    if (n_segments := len(names.categories) - 1) > MOST_SEGMENTS:
         raise ValueError(
-            f"by= (--by) makes {len(names):,} segments of {values.name!r}, and the limit is {MOST_SEGMENTS}. "
+            f"by= (--by) makes {n_segments:,} segments of {values.name!r}, and the limit is {MOST_SEGMENTS}. "
             "Choose a column with fewer values, or merge the rare ones."
         )
+    return pd.Series(names, name=values.name)
+
+
+def named_bands(values: pd.Series, typed: TypedColumn) -> pd.Categorical:
+    """Each row's value as text or, among many numbers, its quarter. They keep their own order."""
+    is_measured = typed.column.levels is None
+    codes, levels = pd.factorize(typed.values if is_measured else countable(values), sort=True)
+    known = np.flatnonzero(codes >= 0)
+    examples = values.iloc[known[np.unique(codes[known], return_index=True)[1]]].to_numpy(dtype=object)
+    ends = np.column_stack([np.arange(len(levels))] * 2)
+    if is_measured and len(levels) > MOST_NUMBERS:
+        bands = quartile_bands(codes[known])
+        ends = pd.Series(codes[known]).groupby(bands).agg(["min", "max"]).to_numpy()
+        codes[known] = bands
+    names = [" to ".join(dict.fromkeys(map(_shown, examples[pair]))) for pair in ends]
     texts = np.array([*names, MISSING], dtype=object)  # a missing value has the code -1, which picks the last
     return pd.Categorical(texts[codes], pd.unique(texts))
 
 
 def _shown(level: object) -> str:
     if isinstance(level, float):
-        return f"{level:.10g}"
+        return f"{level:.7g}"
     return str(level).removesuffix(" 00:00:00") if isinstance(level, pd.Timestamp) else str(level)
 
 
 def segments(
-    result: HeldOut, names: pd.Categorical, positive: int | None, threshold: float | None
+    heldout: HeldOut, names: pd.Series, positive: int | None, threshold: float | None
 ) -> pd.DataFrame:
     """A row for each segment. Its Q is against its own mean or class shares, so knowing it earns nothing."""
-    of_row, table = names.codes[result.baseline.rows], {}
+    of_row, table = names.cat.codes.to_numpy()[heldout.baseline.rows], {}
     for code in np.unique(of_row):
         inside = np.flatnonzero(of_row == code)
-        own, predicted = result.baseline.within(inside), result.predicted[inside]
-        row = {"rows": own.n_cases} | _quotient(predicted, result.losses[inside], own)
-        if result.baseline.task == REGRESSION:
-            row |= _amount_errors(predicted[:, 0], own)
+        own = HeldOut(heldout.baseline.within(inside), heldout.predicted[inside], heldout.losses[inside])
+        row = {"rows": own.baseline.n_cases} | _quotient(own, heldout.q)
+        if positive is None:
+            row |= _amount_errors(own.predicted[:, 0], own.baseline)
         else:
-            row |= _class_errors(predicted, own, positive, threshold)
-        table[names.categories[code]] = row
+            row |= _class_errors(own.predicted, own.baseline, positive, threshold)
+        table[names.cat.categories[code]] = row
     return pd.DataFrame.from_dict(table, orient="index").rename_axis("segment")
 
 
-def _quotient(predicted: np.ndarray, losses: np.ndarray, own: Baseline) -> dict[str, float]:
-    if np.ptp(own.targets) == 0:  # there is no uncertainty to remove
-        return dict.fromkeys(["q", "q_low", "q_high"], np.nan)
-    result = HeldOut(own, predicted, losses)
-    low, high = result.interval()
-    return {"q": result.q, "q_low": low, "q_high": high}
+def _quotient(own: HeldOut, overall_q: float) -> dict[str, float | str]:
+    """It fails where it does no better than the segment's baseline, and clearly worse than in the whole."""
+    if np.ptp(own.baseline.targets) == 0:  # there is no uncertainty to remove
+        return {"q": np.nan, "q_low": np.nan, "q_high": np.nan, "holds": "unclear"}
+    low, high = own.interval()
+    holds = "yes" if low > 0 else "no" if own.q <= 0 and high < overall_q else "unclear"
+    return {"q": own.q, "q_low": low, "q_high": high, "holds": holds}
 
 
 def _amount_errors(predicted: np.ndarray, own: Baseline) -> dict[str, float]:
@@ -71,7 +79,7 @@ def _amount_errors(predicted: np.ndarray, own: Baseline) -> dict[str, float]:
 
 
 def _class_errors(
-    posterior: np.ndarray, own: Baseline, positive: int | None, threshold: float | None
+    posterior: np.ndarray, own: Baseline, positive: int, threshold: float | None
 ) -> dict[str, float]:
     """A case is flagged from the costs' threshold or, with no costs, if the class is its likeliest."""
     is_positive = own.codes == positive

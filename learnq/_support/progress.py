@@ -2,78 +2,27 @@
 
 import io
 import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import partial
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from joblib import wrap_non_picklable_objects
 from joblib.parallel import get_active_backend
 from sklearn.utils.parallel import Parallel, delayed  # joblib's, passing on scikit-learn's settings
 from tqdm import tqdm
 
-from learnq._support.threads import restoring_threads
-
 DELAY = 2.0  # seconds: quick work shows no bar
-TICK = 0.5  # seconds between redrawings, so that the clock runs even while one long step does
+
 Result = TypeVar("Result")
-_bar_is_open = ContextVar("bar_is_open", default=False)
 
 
 def run_each(
     work: Callable[[Any], Result], items: Iterable[Any], total: int, title: str, n_jobs: int | None
 ) -> list[Result]:
     """`[work(item) for item in items]`. With `n_jobs=None`, `joblib.parallel_config` decides."""
-    if get_active_backend()[0].supports_return_generator:
-        workers = Parallel(n_jobs, return_as="generator")
-    else:  # the "multiprocessing" backend, which also cannot send a nested function unaided
-        workers, work = Parallel(n_jobs), partial(wrap_non_picklable_objects(work))
-    results = []
-    with restoring_threads(), progress_bar(title, total) as step_done:
-        for result in workers(delayed(work)(item) for item in items):
-            results.append(result)
-            step_done()
-    return results
-
-
-@contextmanager
-def progress_bar(title: str, total: int) -> Iterator[Callable[[], object]]:
-    """Yield a function to call after each step. Of one bar inside another, only the outer shows."""
-    stream = None if _bar_is_open.get() else _watched_stream()
-    if stream is None:
-        yield lambda: None
-        return
-    bar = tqdm(desc=title, total=total, file=stream, delay=DELAY, leave=False, miniters=0, smoothing=0)
-    finished, drawing = threading.Event(), threading.Lock()
-
-    def advance(steps: int = 1) -> None:
-        with drawing:
-            bar.update(steps)
-
-    def keep_time() -> None:
-        while not finished.wait(TICK):
-            advance(0)
-
-    clock = threading.Thread(target=keep_time, daemon=True)
-    clock.start()
-    token = _bar_is_open.set(True)
-    try:
-        yield advance
-    finally:
-        _bar_is_open.reset(token)
-        finished.set()
-        clock.join()
-        bar.close()
-
-
-def _watched_stream() -> Any:
-    if sys.platform == "emscripten":  # Python in a browser cannot start the clock's thread
-        return None
-    if in_live_notebook():
-        return NotebookLine()
-    return sys.stderr if sys.stderr is not None and sys.stderr.isatty() else None
+    backend = None if get_active_backend()[0].supports_return_generator else "loky"
+    results = Parallel(n_jobs, backend, return_as="generator")(delayed(work)(item) for item in items)
+    # With disable=None, tqdm draws only on a terminal.
+    where = {"file": NotebookLine()} if in_live_notebook() else {"disable": None}
+    return list(tqdm(results, title, total, leave=False, delay=DELAY, position=0, **where))
 
 
 def in_live_notebook() -> bool:

@@ -6,7 +6,9 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from learnq._support.progress import TICK, NotebookLine, in_live_notebook
+from learnq._support.progress import NotebookLine, in_live_notebook
+
+TICK = 0.5  # seconds between redrawings
 
 Item = TypeVar("Item")
 

@@ -6,6 +6,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_validate
+from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from learnq import check_overtraining, datasets, learning_quotient
@@ -32,8 +33,13 @@ def test_verdicts_on_noisy_labels(estimator, verdict):
 def test_a_forest_memorises_and_still_predicts():
     forest = RandomForestClassifier(60, min_samples_leaf=3)
     result = check_overtraining(forest, X, y, cv=3)
-    assert result.verdict == "memorised"
-    assert result.train_loss < result.expected_loss - 0.1
+    assert result.verdict == "memorised" and "no reason to reject" in " ".join(repr(result).split())
+    assert result.train_loss < result.reference_loss - 0.1
+
+
+def test_a_model_that_counts_one_clue_six_times_is_overconfident_and_not_underfit():
+    result = check_overtraining(GaussianNB(), np.tile(X, 6), y)
+    assert result.verdict == "overconfident" and result.train_loss > result.reference_loss
 
 
 def test_a_straight_line_underfits_xor():
@@ -48,7 +54,7 @@ def test_losses_agree_with_scikit_learn():
     result = check_overtraining(model, X, y, cv=cv)
     assert result.train_loss == approx(-scores["train_score"].mean())
     assert result.heldout_loss == approx(-scores["test_score"].mean())
-    assert result.expected_loss == approx(learning_quotient(X, y, cv=cv).loss)
+    assert result.reference_loss == approx(learning_quotient(X, y, cv=cv).loss)
 
 
 def test_a_poor_reference_does_not_accuse_a_sound_model():

@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 
 import learnq
 from learnq import learning_quotient, textbook
-from learnq._quotient.crossval import set_up
-from learnq._quotient.training import MOST_CASES, Training
+from learnq._quotient.crossval import MOST_CASES, set_up
+from learnq._quotient.training import Training
 
 COUNTS = pd.DataFrame({"x": [0, 0, 1, 1, 2, 2], "y": list("ababab"), "n": [400, 50, 200, 200, 30, 120]})
 WRITTEN_OUT = COUNTS.loc[COUNTS.index.repeat(COUNTS["n"]), ["x", "y"]]
@@ -145,4 +145,18 @@ def test_the_interval_of_a_case_control_sample_is_about_as_wide_as_q_varies():
         results.append(learning_quotient(x[kept], y[kept], sample_weight=np.where(y[kept], 1, 80)))
     spread = np.std([result.q for result in results], ddof=1)
     assert np.mean([result.standard_error for result in results]) == approx(spread, rel=0.3)
-    assert not any("does not hold" in note for result in results for note in result.notes)
+
+
+def test_weights_passed_as_counts_make_no_signal_of_noise():
+    rng = np.random.default_rng(11)
+    with pytest.warns(learnq.LearnqWarning, match="sampling weights"):
+        result = learning_quotient(
+            rng.normal(size=(200, 4)).round(1), rng.random(200) < 0.5, counts=rng.integers(1, 9, 200)
+        )
+    assert result.q < 0.03
+
+
+def test_a_few_weights_that_decide_the_result_are_named():
+    weights = np.where(np.arange(300) < 2, 149.0, 1.0)
+    with pytest.warns(learnq.LearnqWarning, match="50% of 'sample_weight' is on 3 rows.*worth about 8"):
+        learning_quotient(learnq.datasets.make_churn(n_rows=300), "outcome", sample_weight=weights)

@@ -174,14 +174,6 @@ def test_an_estimator_without_probabilities_is_refused(estimator):
         learning_quotient(*blobs(), estimator=estimator)
 
 
-@pytest.mark.parametrize(("n_rows", "says_so"), [(150, True), (400, False)])
-@pytest.mark.filterwarnings("ignore::learnq.LearnqWarning")
-def test_a_small_table_says_that_its_interval_does_not_hold(n_rows, says_so):
-    table = datasets.make_churn().sample(n_rows, random_state=0)
-    assert ("interval does not hold" in repr(learning_quotient(table, "outcome"))) == says_so
-    assert "interval does not hold" not in repr(learning_quotient(table, "outcome", cv="resubstitution"))
-
-
 def test_the_interval_stops_at_one():
     y = np.arange(400) % 2
     result = learning_quotient(np.random.default_rng(0).normal(9 * y), y, estimator=LogisticRegression(C=1e4))

@@ -11,7 +11,6 @@ from sklearn.naive_bayes import GaussianNB
 
 import learnq
 from learnq import learning_quotient
-from learnq._questions.permutation import _rotate
 from learnq._quotient.crossval import set_up
 
 rng = np.random.default_rng(0)
@@ -118,10 +117,3 @@ def test_every_study_takes_time():
     assert learnq.select_features(X, y, **options)["q"].max() == approx(result.q)
     assert learnq.permutation_test(X, y, n_permutations=3, **options).statistic == result.q
     assert learnq.check_overtraining(GaussianNB(), X, y, time=day).heldout_loss == result.loss
-
-
-def test_a_permutation_in_time_keeps_the_runs_of_labels():
-    time = np.random.default_rng(0).permutation(300)
-    rotated = _rotate(time // 50 % 2, time, np.random.default_rng(1))[np.argsort(time)]
-    assert np.count_nonzero(rotated != np.roll(rotated, 1)) == 6
-    assert rotated.tolist() != (day // 50 % 2).tolist()

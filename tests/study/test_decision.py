@@ -1,46 +1,82 @@
+"""The verdict, and the one decision."""
+
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
-from sklearn.metrics import accuracy_score, roc_auc_score
+from scipy.special import expit
 
 from learnq import assess
-from learnq._study.decision import lift, risk_bands
+from learnq._study.verdict import verdict_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::learnq.LearnqWarning")
 
 
-@pytest.mark.parametrize("shares", [[0.3, 0.7], [0.5, 0.2, 0.3]])
-def test_the_measures_match_scikit_learn_and_plain_counting(shares):
-    rng = np.random.default_rng(0)
-    codes = rng.choice(len(shares), 500, p=shares)
-    label = pd.Series(np.array(list("abc"))[codes])
-    study = assess(codes[:, None] + rng.normal(size=(500, 2)), label)
-    p, rarest = study.probabilities, "abc"[np.argmin(shares)]
-    assert study.auc == approx(roc_auc_score(label, p if len(shares) > 2 else p["b"], multi_class="ovr"))
-    assert study.accuracy == approx(accuracy_score(label, p.idxmax(axis=1)))
-    assert study.baseline_accuracy == approx(label.value_counts(normalize=True).max())
-    is_rarest = label == rarest
-    assert study.lift_class == rarest and f"Lift {study.lift:.1f}: " in str(study)
-    assert study.lift == approx(is_rarest[p[rarest].nlargest(50).index].mean() / is_rarest.mean(), rel=0.03)
-    top_share = is_rarest[p[rarest].nlargest(50).index].mean()
-    said = f"'{rarest}' (50 rows), {top_share:.1%} are, against {is_rarest.mean():.1%} of all."
-    assert said in " ".join(str(study).split())
-    by_hand = (label == "b").groupby(pd.qcut(p["b"], 5, labels=False)).mean()
-    assert study.bands("b")["observed"].tolist() == approx(by_hand.tolist(), abs=0.011)
-    with pytest.raises(ValueError, match=r"no class 'z'.*'a', 'b'"):
-        study.bands("z")
+def cases(n_rows, slope, seed=0):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(size=(n_rows, 2)), columns=["a", "b"])
+    return table.assign(y=rng.random(n_rows) < expit(slope * table["a"]))
 
 
-def test_the_order_of_rows_of_equal_risk_decides_nothing():
-    sorted_label = np.arange(100) >= 80
-    assert lift(sorted_label, np.full(100, 0.2), np.ones(100)) == approx(1)
-    assert risk_bands(sorted_label, np.full(100, 0.2), np.ones(100))["observed"].tolist() == approx([0.2] * 5)
+@pytest.mark.parametrize(
+    "has_signal, q, high, verdict",
+    [
+        (True, -0.01, 0.2, "weak signal"),
+        (True, 0.0994, 0.2, "weak signal"),
+        (True, 0.0996, 0.2, "moderate signal"),  # it prints as 0.100
+        (True, 0.4, 0.5, "strong signal"),
+        (False, 0.0, 0.04, "no signal found"),
+        (False, 0.0, 0.3, "too few rows to tell"),
+    ],
+)
+def test_the_verdict_follows_from_the_test_and_the_interval(has_signal, q, high, verdict):
+    assert verdict_of(has_signal, q, high) == verdict
 
 
-def test_bands_of_two_risks():
-    risk = np.repeat([0.1, 0.6], [7, 3])
-    bands = risk_bands(np.array([1, 0, 0, 0, 0, 0, 0, 1, 1, 0], bool), risk, np.ones(10))
-    assert bands["rows"].tolist() == [2] * 5 and bands["predicted"].tolist() == approx(
-        [0.1, 0.1, 0.1, 0.35, 0.6]
+def test_a_small_table_s_signal_is_found_and_its_size_left_open():
+    study = assess(cases(150, 0.7), "y")
+    assert study.pvalue < 0.05 and study.verdict in ("weak signal", "moderate signal")
+    assert "would size it" in study.explanation and study.interval[0] >= 0
+
+
+def test_no_signal_found_says_what_it_rules_out():
+    study = assess(cases(800, 0), "y", positive=True, costs=(1, 1))
+    assert (study.verdict, study.decision) == ("no signal found", "do not build it")
+    assert f"Q = {study.interval[1]:.3f}" in study.explanation and "training rows" not in str(study)
+
+
+def test_the_decision_knows_the_running_cost():
+    def decided(running_cost):
+        study = assess(cases(400, 1.5), "y", positive=True, costs=(10, 10), running_cost=running_cost)
+        assert str(study).startswith(f"Decision: {study.decision}\n")
+        assert f"Decision: {study.decision}" in study.to_html()
+        return study
+
+    free = decided(0)
+    saving = free.costs.loc[["treat all", "treat none"], "extra"].min()
+    assert free.decision == "build it"
+    assert [decided(cost).decision for cost in (saving, 2 * saving)] == [
+        "collect more rows",
+        "do not build it",
+    ]
+
+
+def test_without_costs_nothing_is_called_worth_building():
+    assert assess(cases(400, 1.5), "y").decision == "work out what it is worth"
+
+
+def test_no_recommendation_is_made_until_a_leak_is_answered_for():
+    table = cases(300, 1.5).assign(refund=lambda t: t["y"] * np.linspace(5, 50, 300))
+    asked, vouched, dropped = (
+        assess(table, "y", positive=True, costs=(1, 1), **answer)
+        for answer in ({}, {"known": "refund"}, {"drop": "refund"})
     )
-    assert bands["observed"].tolist() == approx([1 / 7, 1 / 7, 1 / 7, (1 / 7 + 2 / 3) / 2, 2 / 3])
-    assert bands["share_of_class"].sum() == approx(1)
+    assert (asked.decision, asked.possible_leaks) == ("check the table first", ("refund",))
+    assert "When is 'refund' filled in?" in asked.reason
+    assert (vouched.decision, vouched.warnings, vouched.q) == ("build it", (), asked.q)
+    assert dropped.decision == "build it" and dropped.q < 0.4
+
+
+def test_a_table_that_looks_like_counts_gets_no_recommendation():
+    cells = pd.MultiIndex.from_product([list("abcd"), list("uvw"), ["yes", "no"]], names=["p", "q", "y"])
+    table = cells.to_frame(index=False).assign(n=np.random.default_rng(0).integers(1, 300, 24))
+    assert assess(table, "y").decision == "check the table first"

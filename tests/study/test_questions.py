@@ -13,7 +13,7 @@ from sklearn import metrics
 
 from learnq import assess
 from learnq._cli import main
-from learnq._study.questions import class_code
+from learnq._study.comparison import class_code
 from learnq._study.segments import segment_names
 
 
@@ -36,7 +36,9 @@ def weights(request):
 
 @pytest.fixture(scope="module")
 def study(weights):
-    return assess(LOANS, "status", sample_weight=weights, costs=(20, 80), by="kind", compare="in_use")
+    return assess(
+        LOANS, "status", sample_weight=weights, positive="bad", costs=(20, 80), by="kind", compare="in_use"
+    )
 
 
 def test_the_costs_are_those_of_plain_counting(study, weights):
@@ -81,20 +83,42 @@ def test_the_model_in_use_is_scored_and_does_not_predict(study, weights):
         assert found["q"] > as_given and found["read"] == "recalibrated"
 
 
+def test_the_model_in_use_is_costed_as_it_is_run_and_again_recalibrated(study, weights):
+    treated = LOANS["in_use"] >= 0.2
+    paid = 20 * (treated & ~IS_BAD) + 80 * (~treated & IS_BAD)
+    assert study.costs.loc["model in use", "cost"] == approx(np.average(paid, weights=weights))
+    assert study.costs.loc["model in use, recalibrated", "cost"] < 1.1 * np.average(paid, weights=weights)
+
+
 def test_the_page_opens_with_plain_sentences_and_keeps_text_as_text(study):
     page = BeautifulSoup(study.to_html(), "html.parser")
-    opening = page.select_one(".learnq-report p").text
-    assert f"costs {study.costs['cost'].iloc[0]:#.3g} a case" in opening and opening.count(". ") == 2
-    assert not any(word in opening for word in ("nats", "kernel", "Q"))
+    opening = page.select_one(".lead").text
+    assert "a case" in opening and not any(word in opening for word in ("nats", "kernel", "Q"))
     assert "<new>" in page.text and page.select_one("img[alt*=threshold]")
     assert max(map(len, str(study).splitlines())) <= 79
     assert json.loads(json.dumps(study.to_dict(), allow_nan=False))["segments"][0]["segment"] == "<new>"
 
 
+def test_a_segment_in_which_the_model_fails_gets_a_plain_no():
+    rng = np.random.default_rng(0)
+    x, site = rng.normal(size=900), rng.choice(["north", "south", "east"], 900)
+    study = assess(x, rng.random(900) < expit(np.where(site == "east", 0, 2) * x), by=site)
+    assert study.segments["holds"].to_dict() == {"east": "no", "north": "yes", "south": "yes"}
+    assert "No. In 'east' the model does no better" in str(study)
+
+
+def test_the_outcome_by_value_is_that_of_plain_counting(study, weights):
+    mass = pd.Series(1.0 if weights is None else weights, LOANS.index)
+    for name, keys in [("kind", LOANS["kind"]), ("x", pd.qcut(LOANS["x"], 4, labels=False))]:
+        by_hand = (mass * IS_BAD).groupby(keys).sum() / mass.groupby(keys).sum()
+        assert study.outcomes[name]["outcome"].tolist() == approx(by_hand.tolist())
+
+
 def test_a_score_on_any_scale_gets_a_fair_comparison():
     table = LOANS[["x", "status"]].assign(points=(600 - 40 * LOANS["x"]).round())
-    found = assess(table, "status", compare="points").comparison
-    assert found["read"] == "recalibrated" and found["verdict"] == "unclear"
+    study = assess(table, "status", positive="bad", costs=(1, 1), compare="points")
+    assert study.comparison["read"] == "recalibrated" and study.comparison["verdict"] == "unclear"
+    assert "model in use" not in study.costs.index and study.decision != "build it"
 
 
 def test_a_report_on_an_amount(tmp_path, capsys):
@@ -110,7 +134,7 @@ def test_a_report_on_an_amount(tmp_path, capsys):
     assert report["rmse"] == approx(metrics.root_mean_squared_error(table["price"], predicted))
     assert report["mae"] == approx(metrics.mean_absolute_error(table["price"], predicted))
     assert report["task"] == "regression" and report["auc"] is None and len(report["segments"]) == 2
-    assert "typical error" in (tmp_path / "r.html").read_text("utf-8")
+    assert "root mean squared" in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_counts_and_a_positive_class_from_the_command_line(tmp_path, capsys):
@@ -124,7 +148,7 @@ def test_counts_and_a_positive_class_from_the_command_line(tmp_path, capsys):
 
 def test_names_of_segments_and_classes():
     ages = segment_names(pd.Series([*range(20, 60), None]))
-    assert list(ages.categories) == ["20 to 29", "30 to 39", "40 to 49", "50 to 59", "(missing)"]
+    assert list(ages.cat.categories) == ["20 to 29", "30 to 39", "40 to 49", "50 to 59", "(missing)"]
     assert [class_code("true", np.array([False, True])), class_code("1", np.array([0.0, 1.0]))] == [1, 1]
 
 
@@ -132,14 +156,16 @@ def test_names_of_segments_and_classes():
     ("label", "options", "cause"),
     [
         ("status", {"positive": "late"}, "no class 'late'.*'bad', 'good'"),
-        ("status", {"costs": (1, -1)}, "two numbers above 0"),
-        ("status", {"costs": 5}, "two numbers above 0"),
+        ("status", {"positive": "bad", "costs": (1, -1)}, "two numbers above 0"),
+        ("status", {"positive": "bad", "costs": 5}, "two numbers above 0"),
         ("status", {"by": "status"}, "is the label"),
         ("status", {"by": [f"p{k}" for k in range(600)]}, "600 segments"),
         ("status", {"compare": "status"}, "cannot be both"),
         ("status", {"compare": [0.5, None] * 300}, "first in row 2"),
         ("x", {"costs": (1, 2)}, "need classes"),
-        (list("abc") * 200, {"costs": (1, 2)}, "Pass positive="),
+        ("status", {"costs": (1, 2)}, "Pass positive="),
+        ("status", {"running_cost": 3}, "two numbers above 0"),
+        ("status", {"positive": "bad", "costs": (1, 2), "running_cost": -1}, "0 or more"),
     ],
 )
 def test_a_question_that_cannot_be_answered_is_refused_in_one_line(label, options, cause):
@@ -147,7 +173,7 @@ def test_a_question_that_cannot_be_answered_is_refused_in_one_line(label, option
         assess(LOANS, label, **options)
 
 
-@pytest.mark.parametrize("words", [("bad", "good"), ("Y", "N"), (1, 0), (False, True)])
+@pytest.mark.parametrize("words", [("bad", "good"), ("Y", "N"), (1, 0), (True, False)])
 def test_the_decisions_of_a_model_in_use_are_costed_as_they_stand(words):
     is_flagged = LOANS["in_use"] > 0.5
     table = LOANS[["x", "status"]].assign(flag=np.where(is_flagged, *words))
@@ -164,4 +190,4 @@ def test_a_biased_forecast_is_reported_as_it_stands_too():
     as_given = metrics.r2_score(table["sales"], table["old"])
     assert study.comparison["q_as_given"] == approx(as_given)
     said = " ".join(str(study).split())
-    assert f"only {as_given:.3f} as it stands" in said and "poorly calibrated" in said
+    assert f"only {as_given:.3f} as it stands" in said

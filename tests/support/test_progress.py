@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import threading
 
 import joblib
 import pandas as pd
@@ -41,30 +40,6 @@ def test_a_log_file_gets_none(monkeypatch):
 
 def test_quick_work_gets_none(monkeypatch):
     assert written_to(Terminal(), monkeypatch, delay=3600).strip() == ""
-
-
-def test_only_the_outer_loop_gets_one(monkeypatch):
-    text = written_to(Terminal(), monkeypatch, lambda n: run_each(abs, [n], 1, "Inner", None)[0])
-    assert "Outer" in text and "Inner" not in text
-
-
-def test_an_error_does_not_silence_later_bars(monkeypatch):
-    with pytest.raises(TypeError):
-        run_each(abs, ["text"], 1, "Broken", None)
-    assert "Outer" in written_to(Terminal(), monkeypatch)
-
-
-def test_the_bar_appears_while_the_first_step_is_still_running(monkeypatch):
-    drawn = threading.Event()
-
-    class Watched(Terminal):
-        def write(self, text):
-            if "Outer" in text:
-                drawn.set()
-            return super().write(text)
-
-    monkeypatch.setattr(progress, "TICK", 0.01)
-    assert "0/2" in written_to(Watched(), monkeypatch, lambda n: drawn.wait(60) and abs(n), delay=0.02)
 
 
 @pytest.mark.parametrize("backend", ["loky", "multiprocessing"])

@@ -1,0 +1,70 @@
+"""A study as data. `Assessment` documents the fields that are public."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from learnq._quotient.heldout import HeldOut
+from learnq._quotient.result import LearningQuotient
+from learnq._study.costs import Costs
+from learnq._study.metrics import Metrics
+from learnq._tables.problem import Problem
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Evidence:
+    """What the fields were worked out from, for the report's sentences and figures."""
+
+    problem: Problem
+    best: HeldOut
+    positive: int | None
+    costs: Costs | None
+    by: Hashable
+    new_cases: tuple[str, ...]  # the sentences on why the folds are stricter than shuffled ones
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Judgement(Metrics):
+    """All that is known once the models are scored."""
+
+    decision: str
+    reason: str
+    verdict: str
+    explanation: str
+    q: float
+    interval: tuple[float, float]
+    pvalue: float
+    q_shuffled: float | None
+    rests_on: tuple[str, ...]
+    possible_leaks: tuple[Hashable, ...]
+    best_model: str
+    models: pd.DataFrame
+    quotient: LearningQuotient
+    lift_class: Any
+    threshold: float | None
+    costs: pd.DataFrame | None
+    segments: pd.DataFrame | None
+    comparison: dict[str, Any] | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    evidence: Evidence
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Findings(Judgement):
+    """And all that takes longer."""
+
+    importance: pd.DataFrame
+    outcomes: dict[Hashable, pd.DataFrame]
+    directions: tuple[str, ...]
+    telling_words: dict[Hashable, dict[Hashable, list[str]]]
+    growth: pd.DataFrame
+    trend: str
+    label: Hashable
+    rows: int
+    rows_dropped: int
+    cases: int
+    classes: pd.Series
+    columns: pd.DataFrame

@@ -1,0 +1,86 @@
+"""One call from a table to a verdict."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from learnq._study.assessment import Assessment
+from learnq._study.explain import explain
+from learnq._study.judge import judge
+from learnq._study.request import check_request
+from learnq._support.notes import announce, attached, warning
+
+
+def assess(
+    X: Any,
+    y: Any,
+    *,
+    drop: Iterable[Hashable] = (),
+    categorical: Iterable[Hashable] = (),
+    known: Iterable[Hashable] = (),
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    task: str | None = None,
+    counts: Any = None,
+    sample_weight: Any = None,
+    positive: Any = None,
+    costs: Any = None,
+    running_cost: float = 0.0,
+    by: Any = None,
+    compare: Any = None,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+) -> Assessment:
+    """Study whether these columns can predict that label (chapter 12).
+
+    It first chooses folds that test on new cases, as `learning_quotient` does, and every figure comes from
+    those. It estimates Q with the default estimator and with a few ordinary models, tests whether there is
+    a signal, asks about any likely leak, and recommends what to do. Then it ranks the columns, and asks
+    whether Q is still rising with more rows. On a wide or long table it limits its own work, and says how.
+
+    Parameters
+    ----------
+    X, y, groups, time, independent, task, counts, sample_weight, random_state, n_jobs
+        As in `learning_quotient`. The notes of a table from `read_table` are carried over.
+    drop : column names
+        Columns to leave out, such as identifiers and leaks. They may still say which rows belong together.
+    categorical : column names
+        Columns whose numbers are only codes. That may include the label.
+    known : column names
+        Columns that you vouch for: each is known before the label is, and is no count of cases. The study
+        makes no recommendation while it has such a question about a column.
+    positive : a class, optional
+        The class that the lift, the bands, the costs and the segments are about. By default the rarest,
+        but ``costs`` needs it to be named.
+    costs : (false_alarm, miss), optional
+        The cost of treating a case that is not positive, and of failing to treat one that is, each
+        beyond the cost of the right decision. It fills ``threshold`` and ``costs``.
+    running_cost : float
+        What a new model would cost for each case, in the units of ``costs``. The decision allows for it.
+    by : array-like, or the name of a column of X, optional
+        Judge the held-out predictions within each of its values, and fill ``segments``. A named column
+        still predicts unless it is in ``drop``. More than 12 numbers or dates are cut at their quartiles.
+    compare : array-like, or the name of a column of X, optional
+        The predictions of a model in use: probabilities, scores, classes or amounts. They do not predict,
+        and they fill ``comparison``.
+
+    Returns
+    -------
+    Assessment
+
+    Warns
+    -----
+    LearnqWarning
+        For each note that threatens the result.
+
+    Examples
+    --------
+    >>> from learnq import assess, datasets
+    >>> study = assess(datasets.make_subscribers(), "outcome", drop=["customer"])
+    >>> study.verdict, study.importance.index[0]
+    ('moderate signal', 'activity')
+    """
+    judgement, crossval = judge(check_request(**locals()))  # which are just the arguments
+    raised = {note.text for note in attached(X)}  # when the table was read
+    announce([warning(text) for text in judgement.warnings if text not in raised])
+    return explain(judgement, crossval)
