@@ -122,14 +122,14 @@ def _report(options: argparse.Namespace) -> None:
     _check_options(options)
     from learnq._study import explain, judge, report
 
-    judgement, crossval = judge(_request(options))
+    judgement = judge(_request(options))
     if not options.json:  # at once, since ranking the columns takes longer than all that went before
         _say(report.as_text(report.opening(judgement)), sys.stdout)
     # The summary holds the warnings too, and one screen need not show them twice.
     if options.json or not (sys.stdout.isatty() and sys.stderr.isatty()):
         for warning in judgement.warnings:
             _say(f"learnq: warning: {printable(warning)}", sys.stderr)
-    study = explain(judgement, crossval)
+    study = explain(judgement)
     if options.json:
         bands = {"bands": study.bands().reset_index().to_dict("records")} if options.bands else {}
         _say(json.dumps(study.to_dict() | bands, indent=2, allow_nan=False), sys.stdout)

@@ -5,17 +5,11 @@ from typing import Any
 
 from learnq._diagnostics import Choice, choose_folds, count_notes, leak_notes
 from learnq._inference.interval import true_q_interval
-from learnq._kernel_bayes import KernelBayesClassifier
-from learnq._quotient.crossval import CrossValidation
+from learnq._quotient.crossval import CrossValidation, is_default
 from learnq._quotient.heldout import HeldOut
 from learnq._quotient.result import Interval
 from learnq._quotient.scoring import score
 from learnq._support.notes import Note
-
-
-def is_default(estimator: Any) -> bool:
-    """The default stands for the columns themselves: it reads dates, and its interval is for the true Q."""
-    return estimator is None or isinstance(estimator, KernelBayesClassifier)
 
 
 def settle_folds(crossval: CrossValidation, estimator: Any) -> Choice:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from learnq._diagnostics import leak_notes, people_notes
 from learnq._kernel_bayes import column_q
-from learnq._questions.estimates import is_default, notes_on, settle_folds, with_interval
+from learnq._questions.estimates import notes_on, settle_folds, with_interval
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.fitting import fit
 from learnq._quotient.heldout import difference
@@ -99,9 +99,7 @@ def feature_importance(
     (True, True)
     """
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(
-        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
-    )
+    crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator], task=task, **roles)
     choice = settle_folds(crossval, estimator)
     table = rank_columns(choice.crossval, estimator)
     table.attrs = {"q": choice.heldout.q, "notes": announce(notes_on(choice))}

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import softmax
 
 from learnq._diagnostics import choose_folds
-from learnq._questions.estimates import is_default, notes_on
+from learnq._questions.estimates import notes_on
 from learnq._quotient.baseline import losses_of
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.fitting import fit
@@ -131,17 +131,7 @@ def check_overtraining(
     if isinstance(cv, str) and cv == "resubstitution":
         raise ValueError("cv='resubstitution' holds no rows out, so it cannot show overtraining. Pass cv=5.")
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(
-        X,
-        y,
-        cv,
-        random_state,
-        n_jobs,
-        independent,
-        task=task,
-        keeps_dates=is_default(estimator) and is_default(reference),
-        **roles,
-    )
+    crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator, reference], task=task, **roles)
     own, guides = (
         cache(partial(_on_both_sides, estimator=estimator)),
         cache(partial(score, estimator=reference)),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from learnq._questions.estimates import interval_of, is_default, notes_on, settle_folds
+from learnq._questions.estimates import interval_of, notes_on, settle_folds
 from learnq._quotient.crossval import set_up
 from learnq._quotient.result import LearningQuotient, as_result
 from learnq._support.notes import announce
@@ -93,9 +93,7 @@ def learning_quotient(
     0.9
     """
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(
-        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
-    )
+    crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator], task=task, **roles)
     choice = settle_folds(crossval, estimator)
     interval = interval_of(choice.crossval, choice.heldout, estimator)
     return as_result(choice.heldout, interval, announce(notes_on(choice)))

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnq._questions.estimates import is_default, notes_on, settle_folds, with_interval
+from learnq._questions.estimates import notes_on, settle_folds, with_interval
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import score
@@ -56,9 +56,7 @@ def compare_subsets(
     """
     named = _named(subsets)
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(
-        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
-    )
+    crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator], task=task, **roles)
     used = list(dict.fromkeys(name for _, names in named for name in names))  # each once, in order
     choice = settle_folds(_dropping_all_but(used, crossval), estimator)
     narrower = [choice.crossval.with_columns(names) for _, names in named]
@@ -145,9 +143,7 @@ def select_features(
             f"max_features={max_features} cannot be used. Pass a whole number of 1 or more, or leave it out."
         )
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
-    crossval = set_up(
-        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
-    )
+    crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator], task=task, **roles)
     choice = settle_folds(crossval, estimator)
     chosen: dict[Hashable, tuple[float, ...]] = {}
     remaining, so_far = list(crossval.problem.names), 0.0

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from learnq._kernel_bayes import KernelBayesClassifier
 from learnq._quotient.folds import Fold, is_number_of_folds, make_folds
 from learnq._support.notes import Note
 from learnq._tables.prepare import prepare
@@ -15,7 +16,7 @@ MOST_CASES = 40_000  # written out for one fit, so that memory does not grow wit
 MOST_COUNTED_FOLDS = 100  # with counts, each row is held once for each fold
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class CrossValidation:
     """A table and its folds. Estimates from one cross-validation can be compared row by row."""
 
@@ -59,6 +60,11 @@ class CrossValidation:
         return replace(self, problem=problem, folds=folds, notes=(*problem.notes, *notes))
 
 
+def is_default(estimator: Any) -> bool:
+    """The default stands for the columns themselves: it reads dates, and its interval is for the true Q."""
+    return estimator is None or isinstance(estimator, KernelBayesClassifier)
+
+
 def set_up(
     X: Any,
     y: Any,
@@ -66,6 +72,7 @@ def set_up(
     random_state: int | None = 0,
     n_jobs: int | None = None,
     independent: bool = False,
+    estimators: Sequence[Any] = (),
     **options: Any,
 ) -> CrossValidation:
     """The first steps of every study: check the table, and split it. `options` are those of `prepare`."""
@@ -74,17 +81,12 @@ def set_up(
     if independent and (options.get("groups") is not None or options.get("time") is not None):
         raise ValueError("Independent rows have no groups and no time order. Leave out one or the other.")
     n_parts = 1 if options.get("counts") is None else _parts_of_counts(cv)
+    options.setdefault("keeps_dates", all(map(is_default, estimators)))
     problem = prepare(X, y, independent=independent, n_parts=n_parts, random_state=random_state, **options)
-    unsplit = CrossValidation(
-        problem=problem,
-        folds=(),
-        random_state=random_state,
-        n_jobs=n_jobs,
-        most_cases=None if problem.counts is None else MOST_CASES,
-        cv=cv,
-        independent=independent,
-    )
-    return unsplit.with_problem(problem, cv)
+    folds, notes = make_folds(problem, cv, random_state)
+    most_cases = None if problem.counts is None else MOST_CASES
+    notes = [*problem.notes, *notes]
+    return CrossValidation(problem, folds, random_state, n_jobs, tuple(notes), most_cases, cv, independent)
 
 
 def _parts_of_counts(cv: Any) -> int:

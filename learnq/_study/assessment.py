@@ -129,7 +129,7 @@ class Assessment(Findings):
 
     @property
     def _best(self) -> LearningQuotient:
-        return as_result(self.evidence.best, self.evidence.best.interval, ())
+        return as_result(self.choice.heldout, self.choice.heldout.interval, ())
 
     def bands(self, of: Any = None) -> pd.DataFrame:
         """Sort the scored rows into five equal bands by their risk of one class, with the safest first.
@@ -154,27 +154,27 @@ class Assessment(Findings):
         >>> study.bands("churned")["observed"].round(1).loc[[1, 5]].tolist()
         [0.0, 1.0]
         """
-        if of is not None and self.evidence.positive is None:
+        if of is not None and self.positive is None:
             raise ValueError("The label is an amount, so it has no classes. Call bands() with no argument.")
-        positive = self.evidence.positive if of is None else class_code(of, self.evidence.problem.classes)
-        return bands(self.evidence.best, positive)
+        positive = self.positive if of is None else class_code(of, self.choice.crossval.problem.classes)
+        return bands(self.choice.heldout, positive)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything as plain values, ready for ``json.dumps``. This is what ``--json`` prints."""
         values = {one.name: getattr(self, one.name) for one in fields(self)}
-        del values["evidence"], values["quotient"]
+        del values["request"], values["choice"], values["positive"], values["quotient"]
         values |= {
             "task": self.task,
             "best_q": self.best_q,
-            "loss": self.evidence.best.loss,
-            "baseline_loss": self.evidence.best.baseline_loss,
+            "loss": self.choice.heldout.loss,
+            "baseline_loss": self.choice.heldout.baseline_loss,
             "models": self.models.to_dict("index"),
             "importance": self.importance.rename(index=str),
             "classes": self.classes.to_dict(),
             "columns": self.columns["kind"].to_dict(),
             # The names of classes and columns are always text.
             "label": str(self.label),
-            "lift_class": None if self.evidence.positive is None else str(self.lift_class),
+            "lift_class": None if self.positive is None else str(self.lift_class),
             "possible_leaks": list(map(str, self.possible_leaks)),
         }
         return _plain(values)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from learnq._quotient.crossval import CrossValidation
 from learnq._study import models
 from learnq._study.assessment import Assessment
 from learnq._study.findings import Judgement
@@ -18,9 +17,10 @@ from learnq._tables.typed import as_table
 MOST_SHOWN = 4  # columns, whose outcome by value is given
 
 
-def explain(judgement: Judgement, crossval: CrossValidation) -> Assessment:
+def explain(judgement: Judgement) -> Assessment:
+    crossval = judgement.choice.crossval
     problem, ranking = crossval.problem, rank(crossval)
-    growth = models.growth(crossval, judgement.best_model, judgement.evidence.best)
+    growth = models.growth(crossval, judgement.best_model, judgement.choice.heldout)
     table = as_table(problem.typed, problem.names)
     table = table.iloc[np.unique(problem.rows, return_index=True)[1]]  # a row of counts is held once a fold
     kinds = dict(zip(problem.names, (one.kind for one in problem.typed), strict=True))
@@ -35,7 +35,7 @@ def explain(judgement: Judgement, crossval: CrossValidation) -> Assessment:
     return Assessment(
         **vars(judgement) | {"notes": (*judgement.notes, *texts(ranking.notes))},
         importance=ranking.importance,
-        outcomes={name: outcome_by_value(problem, name, judgement.evidence.positive) for name in shown},
+        outcomes={name: outcome_by_value(problem, name, judgement.positive) for name in shown},
         directions=ranking.directions,
         telling_words={name: telling_words(fewer, j) for j, name in enumerate(worded)},
         growth=models.with_intervals(growth, "rows"),

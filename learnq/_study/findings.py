@@ -6,23 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from learnq._quotient.heldout import HeldOut
+from learnq._diagnostics import Choice
 from learnq._quotient.result import LearningQuotient
-from learnq._study.costs import Costs
 from learnq._study.metrics import Metrics
-from learnq._tables.problem import Problem
-
-
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Evidence:
-    """What the fields were worked out from, for the report's sentences and figures."""
-
-    problem: Problem
-    best: HeldOut
-    positive: int | None
-    costs: Costs | None
-    by: Hashable
-    new_cases: tuple[str, ...]  # the sentences on why the folds are stricter than shuffled ones
+from learnq._study.request import Request
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -49,7 +36,10 @@ class Judgement(Metrics):
     comparison: dict[str, Any] | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
-    evidence: Evidence
+    # What those were worked out from.
+    request: Request
+    choice: Choice
+    positive: int | None  # the position of `lift_class`
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

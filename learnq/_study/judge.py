@@ -15,16 +15,16 @@ from learnq._study import models
 from learnq._study.comparison import InUse, class_code, comparison
 from learnq._study.costs import IN_USE, MODEL, RECALIBRATED, Costs, policies
 from learnq._study.decision import decide, leak_question
-from learnq._study.findings import Evidence, Judgement
+from learnq._study.findings import Judgement
 from learnq._study.metrics import measure, rarest_class
 from learnq._study.request import Request
 from learnq._study.segments import segments
 from learnq._study.verdict import explanation_of, verdict_of
 from learnq._support.notes import texts
+from learnq._tables.amounts import REGRESSION
 
 
-def judge(request: Request) -> tuple[Judgement, CrossValidation]:
-    """The judgement, and the folds that it was made on."""
+def judge(request: Request) -> Judgement:
     estimate = cache(models.estimate)
 
     def best_on(crossval: CrossValidation) -> HeldOut:
@@ -50,10 +50,11 @@ def judge(request: Request) -> tuple[Judgement, CrossValidation]:
     positive = _positive_class(request.positive, best)
     in_use = None if request.in_use is None else InUse.of(request.in_use, crossval)
     compared = None if in_use is None else comparison(best, in_use)
-    costs = _policies(request.costs, best, in_use, positive)
+    costs = (
+        _policies(request.costs, best, in_use, positive) if request.costs and positive is not None else None
+    )
     threshold = request.costs.threshold if request.costs else None
     decision, reason = decide(doubts, verdict, best.q, request.costs, costs, compared)
-    by = None if request.by is None else request.by.name
     return Judgement(
         **vars(measure(best, positive)),
         decision=decision,
@@ -76,33 +77,22 @@ def judge(request: Request) -> tuple[Judgement, CrossValidation]:
         comparison=compared,
         notes=texts(notes),
         warnings=texts(note for note in notes if note.is_warning),
-        evidence=Evidence(
-            problem=problem,
-            best=best,
-            positive=positive,
-            costs=request.costs,
-            by=by,
-            new_cases=texts(choice.notes),
-        ),
-    ), crossval
+        request=request,
+        choice=choice,
+        positive=positive,
+    )
 
 
 def _positive_class(name: Any, best: HeldOut) -> int | None:
-    if best.baseline.task == "regression":
+    if best.baseline.task == REGRESSION:
         return None
     code = rarest_class(best.baseline) if name is None else class_code(name, best.baseline.classes)
     if code not in best.baseline.codes:
-        raise ValueError(
-            f"The class {name!r} occurs only in the earliest rows, which just train. Choose another."
-        )
+        raise ValueError(f"Class {name!r} is only in the earliest rows, which just train. Choose another.")
     return code
 
 
-def _policies(
-    costs: Costs | None, best: HeldOut, in_use: InUse | None, positive: int | None
-) -> pd.DataFrame | None:
-    if costs is None or positive is None:
-        return None
+def _policies(costs: Costs, best: HeldOut, in_use: InUse | None, positive: int) -> pd.DataFrame:
     risks = {MODEL: best.predicted[:, positive]}
     if in_use is not None:
         if (as_run := in_use.risks_as_run(positive)) is not None:

@@ -80,7 +80,7 @@ def assess(
     >>> study.verdict, study.importance.index[0]
     ('moderate signal', 'activity')
     """
-    judgement, crossval = judge(check_request(**locals()))  # which are just the arguments
+    judgement = judge(check_request(**locals()))  # which are just the arguments
     raised = {note.text for note in attached(X)}  # when the table was read
     announce([warning(text) for text in judgement.warnings if text not in raised])
-    return explain(judgement, crossval)
+    return explain(judgement)

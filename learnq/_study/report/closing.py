@@ -10,12 +10,12 @@ from learnq._study.metrics import bands
 from learnq._study.report import figures
 from learnq._study.report.section import MOST_NAMED, Figure, Section, Table, cells, percent, spans, unit
 from learnq._study.verdict import NO_SIGNAL, TOO_FEW_ROWS
-from learnq._support.notes import counted, first_few, significant
+from learnq._support.notes import counted, first_few, significant, texts
 from learnq._tables.labels import class_shares
 
 
 def closing(study: Findings, with_bands: bool) -> list[Section]:
-    shown = (*study.warnings, *study.evidence.new_cases)
+    shown = (*study.warnings, *texts(study.choice.notes))
     sections = [
         _outcomes(study),
         _columns(study),
@@ -30,12 +30,12 @@ def closing(study: Findings, with_bands: bool) -> list[Section]:
 
 
 def _outcomes(study: Findings) -> Section:
-    is_amount = study.evidence.positive is None
+    is_amount = study.positive is None
     heading, write = ("mean", significant) if is_amount else (f"share {str(study.lift_class)!r}", percent)
     tables: list[str | Table | Figure] = []
     for name, table in study.outcomes.items():
         columns = {
-            unit(study.evidence.problem): cells(table["rows"], "{:,}".format),
+            unit(study): cells(table["rows"], "{:,}".format),
             heading: cells(table["outcome"], write),
         }
         tables.append(Table.of(str(name), columns, table["outcome"]))
@@ -70,7 +70,7 @@ def _words(column: object, by_class: dict) -> Section:
 
 
 def _metrics(study: Findings) -> list[str]:
-    baseline, positive = study.evidence.best.baseline, study.evidence.positive
+    baseline, positive = study.choice.heldout.baseline, study.positive
     if study.verdict in (NO_SIGNAL, TOO_FEW_ROWS):
         return ["Nothing that chance could not explain."]
     if positive is None:
@@ -90,11 +90,11 @@ def _metrics(study: Findings) -> list[str]:
 
 
 def _bands(study: Findings) -> list[str | Table | Figure]:
-    table = bands(study.evidence.best, study.evidence.positive)
-    write = significant if study.evidence.positive is None else percent
+    table = bands(study.choice.heldout, study.positive)
+    write = significant if study.positive is None else percent
     columns = {name.replace("_", " "): cells(table[name], write) for name in table.columns.drop("rows")}
     text = "Five bands of cases, by their prediction. It is calibrated where it agrees with the outcome."
-    size = {unit(study.evidence.problem): cells(table["rows"], "{:,}".format)}
+    size = {unit(study): cells(table["rows"], "{:,}".format)}
     figure = Figure(
         partial(figures.calibration, table), "Each band's observed outcome against its mean prediction."
     )
@@ -102,11 +102,11 @@ def _bands(study: Findings) -> list[str | Table | Figure]:
 
 
 def _models(study: Findings) -> Section:
-    if study.evidence.positive is None:
+    if study.positive is None:
         text = "Q is the held-out R-squared. Stacking mixes ridge and kernel ridge regression with trees."
     else:
         text = (
-            f"Q is the share of the baseline loss, {study.evidence.best.baseline_loss:.3f} nats, that a "
+            f"Q is the share of the baseline loss, {study.choice.heldout.baseline_loss:.3f} nats, that a "
             "model removes. Kernels pools kernel estimates with two linear models."
         )
     text += (
@@ -125,12 +125,12 @@ def _trend(study: Findings) -> str:
         "level": "Q has levelled off",
         "unclear": "Q may still be rising",
     }
-    training = f"training {unit(study.evidence.problem)}"
+    training = f"training {unit(study)}"
     return f"{opening[study.trend]}: {before:z.3f} from {few:,} {training}, {after:z.3f} from {many:,}."
 
 
 def _table(study: Findings) -> str:
-    problem = study.evidence.problem
+    problem = study.choice.crossval.problem
     dropped = f" ({study.rows_dropped:,} dropped)" if study.rows_dropped else ""
     cases = "" if problem.counts is None else f"{study.cases:,} cases in "
     weighted = "" if problem.weights is None else ", weighted to the population"

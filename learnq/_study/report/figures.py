@@ -18,7 +18,7 @@ GREEN, GREY = "#009E73", "#555555"
 
 
 def costs(study: Judgement, ax: "Axes") -> None:
-    best, positive, given = study.evidence.best, study.evidence.positive, study.evidence.costs
+    best, positive, given = study.choice.heldout, study.positive, study.request.costs
     risks, is_positive = best.predicted[:, positive], best.baseline.codes == positive
     thresholds = np.linspace(0, min(5 * given.threshold, 1), 101)  # or a low one would be lost in the corner
     curve = [best.baseline.mean(given.of_rows(risks >= threshold, is_positive)) for threshold in thresholds]

@@ -6,19 +6,19 @@ from learnq._study.costs import cheapest_alternative, money
 from learnq._study.findings import Judgement
 from learnq._study.report import figures
 from learnq._study.report.section import MOST_NAMED, Figure, Section, Table, cells, percent, spans, unit
-from learnq._support.notes import listed, significant
+from learnq._support.notes import listed, significant, texts
 
 
 def opening(study: Judgement) -> list[Section]:
     low, high = study.interval
     figure = f"Q = {study.q:z.3f} (95% interval {low:.3f} to {high:.3f}), p = {study.pvalue:.3f}"
     warnings = [
-        text for text in study.warnings if text not in study.evidence.new_cases and text not in study.reason
+        text for text in study.warnings if text not in texts(study.choice.notes) and text not in study.reason
     ]
     sections = [
         Section(f"Decision: {study.decision}", [study.reason], "lead"),
         Section(
-            f"{study.verdict.capitalize()}: {figure}", [study.explanation, *study.evidence.new_cases], "lead"
+            f"{study.verdict.capitalize()}: {figure}", [study.explanation, *texts(study.choice.notes)], "lead"
         ),
         Section("Warnings", [*warnings], "warning"),
         _money(study),
@@ -29,7 +29,7 @@ def opening(study: Judgement) -> list[Section]:
 
 
 def _money(study: Judgement) -> Section | None:
-    if (table := study.costs) is None or (costs := study.evidence.costs) is None:
+    if (table := study.costs) is None or (costs := study.request.costs) is None:
         return None
     name, other = cheapest_alternative(table)
     terms = (
@@ -68,9 +68,9 @@ def _comparison(study: Judgement) -> Section | None:
 def _segments(study: Judgement) -> Section | None:
     if (table := study.segments) is None:
         return None
-    size = {unit(study.evidence.problem): cells(table["rows"], "{:,}".format)}
+    size = {unit(study): cells(table["rows"], "{:,}".format)}
     quality = {**size, "holds": table["holds"], "Q": cells(table["q"]), "95% interval": spans(table, "q")}
-    if study.evidence.positive is None:
+    if study.positive is None:
         errors = {name: cells(table[name.lower()], significant) for name in ("mean", "RMSE", "bias")}
         key = "RMSE is the root mean squared error. A positive bias means that the predictions are too high."
     else:
@@ -85,7 +85,7 @@ def _segments(study: Judgement) -> Section | None:
             _misses(study),
         )
     parts = [_where_it_holds(study), Table.of("Segment", quality), key, Table.of("Segment", errors)]
-    return Section(f"Does it hold for each {str(study.evidence.by)!r}?", parts)
+    return Section(f"Does it hold for each {str(study.request.by.name)!r}?", parts)
 
 
 def _where_it_holds(study: Judgement) -> str:

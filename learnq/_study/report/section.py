@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnq._tables.problem import Problem
+from learnq._study.findings import Judgement
 
 MOST_NAMED = 10  # classes or columns, in one sentence
 
@@ -55,5 +55,5 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if share >= 0.001 or share == 0 else f"{100 * share:.1g}%"
 
 
-def unit(problem: Problem) -> str:
-    return "rows" if problem.counts is None else "cases"
+def unit(study: Judgement) -> str:
+    return "rows" if study.choice.crossval.problem.counts is None else "cases"
