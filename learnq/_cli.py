@@ -145,24 +145,12 @@ def _request(options: argparse.Namespace) -> "Request":
     from learnq._study import check_request
 
     table = learnq.datasets.make_subscribers() if options.example else _read(options)
-    columns = {
-        name: _names(getattr(options, name), table.columns) for name in ("drop", "categorical", "known")
-    }
-    same = (
-        "groups",
-        "time",
-        "independent",
-        "task",
-        "counts",
-        "positive",
-        "costs",
-        "running_cost",
-        "by",
-        "compare",
-    )
-    settings = {name: getattr(options, name) for name in same}
-    renamed = {"sample_weight": options.weights, "random_state": options.seed}
-    return check_request(table, options.target or "outcome", **columns, **settings, **renamed)
+    roles = ("groups", "time", "independent", "task", "counts")
+    questions = ("positive", "costs", "running_cost", "by", "compare")
+    settings = {name: getattr(options, name) for name in (*roles, *questions)}
+    settings |= {name: _names(getattr(options, name), table) for name in ("drop", "categorical", "known")}
+    settings |= {"sample_weight": options.weights, "random_state": options.seed}
+    return check_request(table, options.target or "outcome", **settings)
 
 
 def _write_predictions(study: "learnq.Assessment", name: str) -> None:

@@ -1,5 +1,7 @@
 """The second half of a study: which columns matter, which way they act, and whether more rows would help."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -33,7 +35,7 @@ def explain(judgement: Judgement) -> Assessment:
     worded = [name for name in ranking.importance.index if kinds[name] == "text" and problem.amounts is None]
     fewer = sample(problem.with_columns(worded), 50_000, crossval.random_state)
     return Assessment(
-        **vars(judgement) | {"notes": (*judgement.notes, *texts(ranking.notes))},
+        **vars(replace(judgement, notes=(*judgement.notes, *texts(ranking.notes)))),
         importance=ranking.importance,
         outcomes={name: outcome_by_value(problem, name, judgement.positive) for name in shown},
         directions=ranking.directions,

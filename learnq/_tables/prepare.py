@@ -1,6 +1,6 @@
 """From what the caller passed to a `Problem`: check it, leave out what cannot be scored, and say so."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -40,8 +40,21 @@ def prepare(
     counts = checked_counts(roles["counts"]) if "counts" in roles else None
     weights = checked_weights(roles["sample_weight"]) if "sample_weight" in roles else None
     task, notes = amounts.choose_task(label, task, counts)
-    unread = _unread(predictors(frame, given, drop, keeps_dates), label.name, counts, weights, notes)
-    problem = _with_amounts(unread, label) if task == amounts.REGRESSION else _with_classes(unread, label)
+    problem = Problem(
+        given=predictors(frame, given, drop, keeps_dates),
+        rows=np.arange(len(frame)),
+        n_given=len(frame),
+        notes=tuple(notes),
+        label_name=label.name,
+        classes=np.zeros(1),  # until the label is read
+        codes=np.zeros(len(frame), dtype=int),
+        weights=weights,
+        counts=counts,
+    )
+    if n_empty := int(np.sum(problem.mass == 0)):
+        note = Note(f"Left out {counted(n_empty, 'row')} with a count or a weight of 0.")
+        problem = _noting(problem.with_rows(np.flatnonzero(problem.mass)), [note])
+    problem = _with_amounts(problem, label) if task == amounts.REGRESSION else _with_classes(problem, label)
 
     typed, dropped = type_columns(problem.given), type_columns(frame[list(drop)].iloc[problem.rows])
     problem = _noting(replace(problem, typed=typed, dropped=dropped), column_notes(typed))
@@ -63,34 +76,8 @@ def prepare(
     return problem
 
 
-def _noting(problem: Problem, notes: list[Note]) -> Problem:
+def _noting(problem: Problem, notes: Iterable[Note]) -> Problem:
     return replace(problem, notes=(*problem.notes, *notes))
-
-
-def _unread(
-    frame: pd.DataFrame,
-    name: Hashable,
-    counts: np.ndarray | None,
-    weights: np.ndarray | None,
-    notes: list[Note],
-) -> Problem:
-    """The rows that stand for some case, with the columns and the label still to be read."""
-    problem = Problem(
-        given=frame,
-        typed=(),
-        rows=np.arange(len(frame)),
-        n_given=len(frame),
-        notes=tuple(notes),
-        label_name=name,
-        classes=np.zeros(1),
-        codes=np.zeros(len(frame), dtype=int),
-        weights=weights,
-        counts=counts,
-    )
-    if n_empty := int(np.sum(problem.mass == 0)):
-        note = Note(f"Left out {counted(n_empty, 'row')} with a count or a weight of 0.")
-        return _noting(problem.with_rows(np.flatnonzero(problem.mass)), [note])
-    return problem
 
 
 def _without_unlabelled(problem: Problem, is_missing: np.ndarray) -> Problem:
@@ -117,7 +104,7 @@ def _with_classes(problem: Problem, label: pd.Series) -> Problem:
     classes, codes = encode(label, problem.counts)
     problem = replace(_without_unlabelled(problem, codes < 0), classes=classes, codes=codes[codes >= 0])
     problem = _without_lone_classes(problem)
-    return _noting(problem, _blank_notes(problem) + _rare_class_notes(problem))
+    return _noting(problem, _class_notes(problem))
 
 
 def _without_lone_classes(problem: Problem) -> Problem:
@@ -138,30 +125,18 @@ def _without_lone_classes(problem: Problem) -> Problem:
     return _noting(replace(rest, classes=pd.Series(rest.classes).infer_objects().to_numpy()), [note])
 
 
-def _blank_notes(problem: Problem) -> list[Note]:
-    """A missing value turns into one of these words when a label is converted to text."""
-    blanks = [c for c in problem.classes if isinstance(c, str) and c.strip() in ("", "nan", "NaN", "<NA>")]
-    if not blanks:
-        return []
-    return [
-        warning(
-            f"The label {problem.label_name!r} has the value {listed(blanks)}, which is counted as a class. "
-            "If it means missing, replace it with NaN."
+def _class_notes(problem: Problem) -> Iterator[Note]:
+    # A missing value turns into one of these words when a label is converted to text.
+    if blanks := [
+        c for c in problem.classes if isinstance(c, str) and c.strip() in ("", "nan", "NaN", "<NA>")
+    ]:
+        text = (
+            f"The label {problem.label_name!r} has the value {listed(blanks)}, which is counted as a class."
         )
-    ]
-
-
-def _rare_class_notes(problem: Problem) -> list[Note]:
-    rare = np.bincount(problem.codes, problem.counts) < RARE_CLASS
-    if not rare.any():
-        return []
-    unit = "rows" if problem.counts is None else "cases"
-    return [
-        warning(
-            f"{each('The class', problem.classes[rare])} is rare, with fewer than {RARE_CLASS} {unit}, so Q "
-            "says little about it. Collect more, or merge it with another class."
-        )
-    ]
+        yield warning(f"{text} If it means missing, replace it with NaN.")
+    if len(rare := problem.classes[np.bincount(problem.codes, problem.counts) < RARE_CLASS]):
+        text = f"{each('The class', rare)} is rare, with fewer than {RARE_CLASS} cases"
+        yield warning(f"{text}, so Q says little about it. Collect more, or merge it with another class.")
 
 
 def _with_copies_grouped(problem: Problem, seed: int | None) -> Problem:

@@ -18,7 +18,7 @@ class Problem:
     """The rows that can be used. Positions below refer to these, and `rows` leads back to the caller's."""
 
     given: pd.DataFrame  # as the caller typed it, for the caller's own estimator
-    typed: tuple[TypedColumn, ...]  # the same columns, as learnq read them
+    typed: tuple[TypedColumn, ...] = ()  # the same columns, as learnq read them
     rows: np.ndarray
     n_given: int  # rows in the caller's table
     notes: tuple[Note, ...]

@@ -8,7 +8,7 @@ import pandas as pd
 from learnq._study.findings import Findings
 from learnq._study.metrics import bands
 from learnq._study.report import figures
-from learnq._study.report.section import MOST_NAMED, Figure, Section, Table, cells, percent, spans, unit
+from learnq._study.report.section import MOST_NAMED, Figure, Part, Section, Table, cells, percent, spans, unit
 from learnq._study.verdict import NO_SIGNAL, TOO_FEW_ROWS
 from learnq._support.notes import counted, first_few, significant, texts
 from learnq._tables.labels import class_shares
@@ -32,7 +32,7 @@ def closing(study: Findings, with_bands: bool) -> list[Section]:
 def _outcomes(study: Findings) -> Section:
     is_amount = study.positive is None
     heading, write = ("mean", significant) if is_amount else (f"share {str(study.lift_class)!r}", percent)
-    tables: list[str | Table | Figure] = []
+    tables: list[Part] = []
     for name, table in study.outcomes.items():
         columns = {
             unit(study): cells(table["rows"], "{:,}".format),
@@ -50,7 +50,7 @@ def _columns(study: Findings) -> Section:
         "lost without it": cells(table["q_unique"]),
         "95% interval": spans(table, "q_unique"),
     }
-    parts: list[str | Table | Figure] = [
+    parts: list[Part] = [
         Table.of("Column", columns, table[["q_alone", "q_unique"]].max(axis=1)),
         "A column that is high alone, yet little missed, repeats what others say. "
         f"These figures come from {study.models.index[0]}.",
@@ -89,7 +89,7 @@ def _metrics(study: Findings) -> list[str]:
     ]
 
 
-def _bands(study: Findings) -> list[str | Table | Figure]:
+def _bands(study: Findings) -> list[Part]:
     table = bands(study.choice.heldout, study.positive)
     write = significant if study.positive is None else percent
     columns = {name.replace("_", " "): cells(table[name], write) for name in table.columns.drop("rows")}

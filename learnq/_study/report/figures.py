@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from learnq._study.costs import ALL, MODEL, NONE
-from learnq._study.findings import Judgement
+from learnq._quotient.heldout import HeldOut
+from learnq._study.costs import ALL, MODEL, NONE, Costs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,15 +17,14 @@ if TYPE_CHECKING:
 GREEN, GREY = "#009E73", "#555555"
 
 
-def costs(study: Judgement, ax: "Axes") -> None:
-    best, positive, given = study.choice.heldout, study.positive, study.request.costs
+def costs(best: HeldOut, positive: int, given: Costs, policies: pd.DataFrame, ax: "Axes") -> None:
     risks, is_positive = best.predicted[:, positive], best.baseline.codes == positive
     thresholds = np.linspace(0, min(5 * given.threshold, 1), 101)  # or a low one would be lost in the corner
     curve = [best.baseline.mean(given.of_rows(risks >= threshold, is_positive)) for threshold in thresholds]
     ax.plot(thresholds, curve, color=GREEN, label=MODEL)
     for name, line in [(ALL, "--"), (NONE, ":")]:
-        ax.axhline(study.costs.loc[name, "cost"], color=GREY, linestyle=line, label=name)
-    ax.plot(given.threshold, study.costs.loc[MODEL, "cost"], "o", color=GREEN, label="the costs' threshold")
+        ax.axhline(policies.loc[name, "cost"], color=GREY, linestyle=line, label=name)
+    ax.plot(given.threshold, policies.loc[MODEL, "cost"], "o", color=GREEN, label="the costs' threshold")
     ax.set(xlabel="threshold", ylabel="cost for each case", ylim=(0, None))
 
 

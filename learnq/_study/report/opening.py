@@ -2,10 +2,12 @@
 
 from functools import partial
 
+import pandas as pd
+
 from learnq._study.costs import cheapest_alternative, money
 from learnq._study.findings import Judgement
 from learnq._study.report import figures
-from learnq._study.report.section import MOST_NAMED, Figure, Section, Table, cells, percent, spans, unit
+from learnq._study.report.section import MOST_NAMED, Figure, Part, Section, Table, cells, percent, spans, unit
 from learnq._support.notes import listed, significant, texts
 
 
@@ -43,10 +45,8 @@ def _money(study: Judgement) -> Section | None:
         "cost a case": cells(table["cost"], money),
         "95% interval": spans(table, "cost", money),
     }
-    curve = Figure(
-        partial(figures.costs, study),
-        "The cost for each case, by threshold and by policy.",
-    )
+    draw = partial(figures.costs, study.choice.heldout, study.positive or 0, costs, table)
+    curve = Figure(draw, "The cost for each case, by threshold and by policy.")
     return Section("What would a model save?", [terms, Table.of("Policy", columns), curve])
 
 
@@ -66,7 +66,7 @@ def _comparison(study: Judgement) -> Section | None:
 
 
 def _segments(study: Judgement) -> Section | None:
-    if (table := study.segments) is None:
+    if (table := study.segments) is None or study.request.by is None:
         return None
     size = {unit(study): cells(table["rows"], "{:,}".format)}
     quality = {**size, "holds": table["holds"], "Q": cells(table["q"]), "95% interval": spans(table, "q")}
@@ -82,14 +82,18 @@ def _segments(study: Judgement) -> Section | None:
         }
         errors, key = (
             {heading: cells(table[name], percent) for heading, name in rates.items()},
-            _misses(study),
+            _misses(table["false_negative_rate"].dropna(), study),
         )
-    parts = [_where_it_holds(study), Table.of("Segment", quality), key, Table.of("Segment", errors)]
+    parts: list[Part] = [
+        _where_it_holds(table["holds"]),
+        Table.of("Segment", quality),
+        key,
+        Table.of("Segment", errors),
+    ]
     return Section(f"Does it hold for each {str(study.request.by.name)!r}?", parts)
 
 
-def _where_it_holds(study: Judgement) -> str:
-    holds = study.segments["holds"]
+def _where_it_holds(holds: pd.Series) -> str:
     failed, unclear = (holds.index[holds == word] for word in ("no", "unclear"))
     sentences = ["No." if len(failed) else "Not clearly." if len(unclear) else "Yes."]
     if len(failed):
@@ -101,8 +105,7 @@ def _where_it_holds(study: Judgement) -> str:
     return " ".join([*sentences, "Each Q is against the segment's own baseline."])
 
 
-def _misses(study: Judgement) -> str:
-    missed = study.segments["false_negative_rate"].dropna()
+def _misses(missed: pd.Series, study: Judgement) -> str:
     rule = "that is its likeliest class" if study.threshold is None else "it reaches the threshold"
     return (
         f"A case is positive if it is {str(study.lift_class)!r}, and flagged if {rule}. The share of "

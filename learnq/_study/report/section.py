@@ -32,10 +32,13 @@ class Figure:
     alt: str
 
 
+Part = str | Table | Figure  # a string is a paragraph
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: list[str | Table | Figure]  # a string is a paragraph
+    parts: list[Part]
     tone: str = ""  # "lead" and "warning" are set apart on a page
 
 
