@@ -1,26 +1,12 @@
 """Answer keys for chapter 1."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
-from learnq import textbook
-from learnq.book._keys import Function, Value
+from learnq.book._keys import Value
+from learnq.book._precision import Decimals
 
 _NORMALISE = "You stopped at prior times likelihood. Now normalise: divide by the total over the classes."
 _NO_PRIOR = "You have left out the prior. Multiply each class's likelihood by how common the class is."
-
-
-def _scores(priors: Sequence[float], likelihoods: Sequence[float]) -> list[float]:
-    return [prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True)]
-
-
-def _update(priors: Sequence[float], likelihoods: Sequence[float]) -> list[float]:
-    return textbook.normalise(_scores(priors, likelihoods))
-
-
-def _without_prior(priors: Sequence[float], likelihoods: Sequence[float]) -> list[float]:
-    return textbook.normalise(likelihoods)
-
 
 KEYS = {
     "1.1": Value(
@@ -32,24 +18,16 @@ KEYS = {
             (Fraction(90, 92), _NO_PRIOR),
             (0.09, "The evidence must count every alarm, for fraudulent payments as well as honest ones."),
         ],
+        precision=Decimals(3),
     ),
     "1.2": Value(
         [Fraction(5, 23), Fraction(6, 23), Fraction(12, 23)],
         "Give three probabilities that add up to 1. The priors are the suppliers' shares of all the bolts.",
         [([0.005, 0.006, 0.012], _NORMALISE), ([1 / 9, 2 / 9, 6 / 9], _NO_PRIOR)],
         parts=["Supplier A", "Supplier B", "Supplier C"],
+        precision=Decimals(3),
     ),
-    "1.3": Function(
-        _update,
-        [
-            ([0.3, 0.7], [0.9, 0.2]),
-            ([0.1, 0.6, 0.3], [0.5, 0.25, 0.0]),
-            ([0.4, 0.3, 0.2, 0.1], [0.01, 0.2, 0.6, 1.0]),
-        ],
-        "Return a list with one posterior for each class, however many classes there are.",
-        [(_scores, _NORMALISE), (_without_prior, _NO_PRIOR)],
-    ),
-    "1.4": Value(
+    "1.3": Value(
         0.08199,
         "The likelihoods are the share of the bad loans that went to renters, and the same for good loans.",
         [
@@ -61,5 +39,6 @@ KEYS = {
                 "The likelihood is P(rent | bad).",
             ),
         ],
+        precision=Decimals(3),
     ),
 }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from learnq.book._keys import Function, Value
+from learnq.book._precision import EXACT, Decimals
 
 
 def _cheapest(
@@ -54,8 +55,8 @@ KEYS = {
                 "You averaged in the false positive rate. The accuracy on sound boards is 1 minus that.",
             ),
         ],
-        tolerance=0.001,
         parts=["Camera's accuracy", "Dummy's accuracy", "Camera's balanced accuracy"],
+        precision=Decimals(3),
     ),
     "2.2": Value(
         17 / 24,
@@ -69,6 +70,7 @@ KEYS = {
             ),
             (13 / 24, "That is the AUC of hard labels. Compare the forecasts themselves, with no threshold."),
         ],
+        precision=Decimals(3),
     ),
     "2.3": Function(
         _cheapest,
@@ -94,7 +96,7 @@ KEYS = {
             (0.9420, "That is the accuracy, which is what a model's score method returns. Find the AUC."),
             (0.2797, "You have the probability of a good loan. Take column 1 of predict_proba."),
         ],
-        tolerance=0.002,
+        precision=Decimals(3),
     ),
     "2.6": Value(
         0.04,
@@ -105,5 +107,6 @@ KEYS = {
             (0.96, "The costs are swapped. A missed crack is the dearer mistake, so the threshold is low."),
             (200 / 4800, "An inspection is wasted only if the wheel is sound. Allow for that probability."),
         ],
+        precision=EXACT,
     ),
 }

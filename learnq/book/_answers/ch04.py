@@ -6,6 +6,7 @@ import numpy as np
 
 from learnq import textbook
 from learnq.book._keys import Function, Value
+from learnq.book._precision import Decimals
 
 
 def _p_worn(worn_deviation: float = 4, sound_deviation: float = 2, prior: float = 0.1) -> float:
@@ -35,6 +36,7 @@ KEYS = {
             (_p_worn(20**0.5, 5**0.5), "You have divided by N - 1. Equation 4.1 divides by N."),
             (_p_worn(16, 4), "You have used the variances. Take their square roots."),
         ],
+        precision=Decimals(3),
     ),
     "4.2": Function(
         lambda prior, posteriors: _normalised(_scores(prior, posteriors)),
@@ -75,13 +77,13 @@ KEYS = {
                 "learns nothing from a single column.",
             ),
         ],
-        tolerance=0.001,
         parts=[
             "Gaussian, three calls",
             "Gaussian, four calls",
             "Categorical, three calls",
             "Categorical, four calls",
         ],
+        precision=Decimals(3),
     ),
     "4.5": Value(
         Fraction(3, 7),
@@ -92,5 +94,6 @@ KEYS = {
             (0.5, "That is the bad class's score. Find the good class's too, and normalise."),
             (0.05, "That is just the two risks multiplied. Remove the spare prior, and normalise."),
         ],
+        precision=Decimals(3),
     ),
 }

@@ -22,3 +22,13 @@ assert [round(risk, 2) for risk in risks.values()] == [0.21, 0.33, 0.4, 0.6]
 married = bayes_table(credit, "Status", given={"Marital": "married"})
 assert list(married.iloc[:, 1].round(2)) == [0.66, 0.75]
 assert list(married.loc["bad"].round(2).iloc[[0, 3]]) == [0.28, 0.26]
+
+# %% after open-table
+survived = titanic["survived"] == "yes"
+by_class = survived.groupby(titanic["passengerClass"]).agg(["sum", "size", "mean"])
+assert (len(titanic), survived.sum(), titanic["age"].isna().sum()) == (1309, 500, 263)
+assert by_class["sum"].tolist()[::2] == [200, 181] and by_class["size"]["3rd"] > 2 * by_class["size"]["1st"]
+assert by_class["mean"].round(2).tolist()[::2] == [0.62, 0.26] and round(survived.mean(), 2) == 0.38
+assert np.ptp(survived.groupby(titanic["sex"]).mean()) > np.ptp(by_class["mean"])
+by_both = survived.groupby([titanic["sex"], titanic["passengerClass"]]).mean().round(2)
+assert (by_both["female", "1st"], by_both["male", "3rd"]) == (by_both.max(), by_both.min()) == (0.97, 0.15)

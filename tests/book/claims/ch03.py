@@ -42,9 +42,20 @@ assert list(common.index[::-1][:4]) == ["highly", "perfect", "wonderful", "delic
 assert list(common.index[:4]) == ["disappointed", "stars", "bad", "money"]
 assert round(roc_auc_score(five_stars, p_five), 2) == 0.81
 assert sure.mean() > 0.5 and 1 / 8 < wrong[sure].mean() < 1 / 7
+assert np.allclose([other_share, five_share], np.exp(bags.feature_log_prob_)) and "didn" in common.index[:8]
 with_highly = reviews[reviews.str.contains("highly", case=False)]
 assert with_highly.str.contains("recommend", case=False).mean() > 0.8
 
 # %% after cell-080
 within = pd.crosstab([machines["state"], machines["heat"]], machines["noise"], normalize="index")
 assert np.allclose(within["noisy"], [0.75, 0.75, 0.1, 0.1])
+
+# %% after open-table
+kept = biopsies.dropna().drop_duplicates("ID")
+grades, malignant = kept.loc[:, "V1":"V9"], kept["class"] == "malignant"
+tried = [CategoricalNB(min_categories=11), BernoulliNB(binarize=3.5), MultinomialNB()]
+assert np.allclose([held_out_auc(model, grades, malignant) for model in tried], [0.99, 0.99, 0.9], atol=0.007)
+assert len(biopsies) == 699 and biopsies["ID"].duplicated().any()
+assert roc_auc_score(malignant, grades.sum(axis=1)) > 0.99  # the total alone ranks them
+p = cross_val_predict(tried[0], grades, malignant, cv=folds, method="predict_proba")
+assert 9 <= ((p.max(axis=1) > 0.99) & (p.argmax(axis=1) != malignant)).sum() <= 11

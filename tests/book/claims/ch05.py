@@ -16,7 +16,6 @@ assert 0.24 < confidence.loc[10, "sure and wrong"] / confidence.loc[10, "sure"] 
 
 # %% after correlation-figure
 assert [round(value, 1) for value in correlations.values()] == [0.9, -0.6, 0]
-assert np.isclose(np.corrcoef([33, 39, 41, 47], [24, 48, 24, 48])[0, 1], 0.6)
 
 # %% after cell-025
 within = credit.groupby("Status")["Amount"].corr(credit["Price"])
@@ -28,6 +27,10 @@ assert abs(is_bad[top].mean() - 0.72) < 0.006
 top = tops["recalibrated"]
 assert abs(risks["recalibrated"][top].mean() - is_bad[top].mean()) < 0.02
 assert all(round(roc_auc_score(is_bad, r), 2) == 0.80 for r in risks.values())
+
+# %% after overlap-test
+gap = gaps.loc["predicted"] - gaps.loc["observed"]
+assert gap.round(2).tolist() == [0.19, 0.18, 0.09]
 
 # %% after cell-031
 assert abs(plain_auc - 0.5) < 0.03 and abs(helped_auc - 0.9) < 0.015
@@ -44,9 +47,16 @@ from sklearn.linear_model import LogisticRegression
 
 amount, price = purchases["Amount"], purchases["Price"]
 similar = amount.between(900, 1100)
-assert went_bad.groupby(price > 1400).mean().round(2).tolist() == [0.27, 0.29]
+assert went_bad.groupby(pd.qcut(price, 10, labels=False)).mean().round(2)[[0, 3, 9]].tolist() == [
+    0.37,
+    0.21,
+    0.34,
+]
+assert abs(roc_auc_score(went_bad, price) - 0.5) < 0.02
+apart = purchases[["Amount", "Price"]].groupby(went_bad).transform(np.random.default_rng(0).permutation)
+assert round(held_out_auc(GaussianNB(), apart, went_bad), 2) == 0.61
+assert round(held_out_auc(GaussianNB(), (apart["Amount"] / apart["Price"]).to_frame(), went_bad), 2) == 0.56
 assert went_bad[similar].groupby(price > 1400).mean().round(2).tolist() == [0.28, 0.18]
-assert amount.corr(price) > 0.5 and roc_auc_score(went_bad, amount) > 0.55
 assert round(held_out_auc(GaussianNB(), (amount - 0.5 * price).to_frame(), went_bad), 3) == 0.637
 additive = held_out_auc(LogisticRegression(), purchases[["Amount", "Price"]] / 1000, went_bad)
 assert round(additive, 3) == 0.644
@@ -61,3 +71,16 @@ for unit, squares, share in [
     assert np.allclose(((rows - new_flat) ** 2).sum(axis=1), squares)
     three = KNeighborsClassifier(3).fit(rows, [1, 1, 0, 0, 1])
     assert np.isclose(three.predict_proba([new_flat])[0, 1], share)
+
+# %% after open-table
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+lengths, orange = crabs.loc[:, "FL":"BD"], crabs["sp"] == "O"
+shapes = lengths.drop(columns="CL").div(lengths["CL"], axis=0)
+found = [held_out_auc(GaussianNB(), columns, orange) for columns in (lengths, lengths[["FL"]], shapes)]
+assert np.allclose(found, [0.7085, 0.745, 1], atol=5e-4)
+assert len(crabs) == 200 and lengths.groupby(orange).corr().min(axis=None) > 0.85
+assert (
+    round(held_out_auc(make_pipeline(StandardScaler(), KNeighborsClassifier()), lengths, orange), 2) == 0.95
+)
