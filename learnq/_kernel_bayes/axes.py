@@ -82,7 +82,7 @@ class NumberAxis:
     def coordinates(self, scale: str) -> np.ndarray:
         """Each bin as a point: its place on the line, and a flag if the column has missing values."""
         places = {"rank": self._scores, "value": self._standardised, "halfway": self._places}
-        place = np.append(places[scale], 0)
+        place = np.append(places[scale].astype(float), 0.0)
         is_missing = np.arange(len(place)) == len(place) - 1
         return np.column_stack([place, 2.0 * is_missing]) if self.counts[-1] else place[:, None]
 

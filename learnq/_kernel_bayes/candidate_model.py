@@ -47,8 +47,8 @@ class CandidateModel:
     @property
     def penalised_gain(self) -> float:
         of_terms = sum(candidate.penalty for candidate in self.chosen)
-        of_directions = sum(self.sample.column_penalties[j] for j in self.directions)
-        return self.gain - of_terms - of_directions
+        n_columns = sum(len(self.sample.directions[j].columns) for j in self.directions)
+        return self.gain - of_terms - n_columns * self.sample.column_penalty
 
     @property
     def directions(self) -> list[int]:

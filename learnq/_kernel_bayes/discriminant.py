@@ -4,6 +4,7 @@ It is also the limit of a kernel estimate: as a Gaussian kernel with the classes
 wide, the log of its sum over a class comes to depend on the class's mean alone, and is linear in the columns.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,12 +22,12 @@ class LinearFit:
     regularisation: float  # the covariance shrinkage, or the ridge penalty
 
 
-def linear_discriminant(sample: Sample, x: np.ndarray) -> LinearFit:
+def linear_discriminant(sample: Sample, x: np.ndarray, shrinkages: Sequence[float]) -> LinearFit:
     """The fit at the shrinkage that gains most."""
     whole = _Scatter(x, sample.one_hot)
     others = [_Scatter(x[~block], sample.one_hot[:, ~block]) for block in sample.blocks]
     fits = []
-    for shrinkage in SHRINKAGE:
+    for shrinkage in shrinkages:
         left_out = whole.leave_one_out(sample.codes, shrinkage)
         for block, rest in zip(sample.blocks, others, strict=True):
             coefficients, intercepts = rest.discriminant(shrinkage)

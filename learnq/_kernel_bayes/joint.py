@@ -4,7 +4,6 @@ A useless column is given a wide bandwidth, and so has no effect. We tune each c
 because that lets "infinitely wide" be plain 0.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,10 +28,9 @@ PENALTY_PER_SETTING, PENALTY_PER_BANDWIDTH = 1.0, 2.0
 
 @dataclass(frozen=True)
 class JointTerm:
-    inverse_bandwidths: dict[int, float]
     pseudo_rows: float
     tables: dict[int, np.ndarray]  # each bin's coordinates, in bandwidths
-    references: np.ndarray
+    bins: dict[int, np.ndarray]  # of the reference rows
     shares: np.ndarray  # for each reference row: its class one-hot, then the prior
 
     @property
@@ -40,10 +38,10 @@ class JointTerm:
         return tuple(self.tables)
 
     def log_ratio(self, bins: Bins, training: Sample | None = None) -> np.ndarray:
-        queries = points(self.tables, bins)
-        tiles = _tiles(queries, slice(0, len(queries)), self.references, training)
-        sums = np.hstack([(kernels @ self.shares.T).T for _, kernels in tiles])
-        return observed_over_expected(sums, self.pseudo_rows)
+        queries, references = points(self.tables, bins), _padded(points(self.tables, self.bins))
+        tiles = [slice(start, start + TILE) for start in range(0, len(queries), TILE)]
+        sums = np.vstack([_kernels(queries, rows, references, training) @ self.shares.T for rows in tiles])
+        return observed_over_expected(np.ascontiguousarray(sums.T), self.pseudo_rows)
 
 
 def joint_candidate(sample: Sample, columns: list[int], scores: np.ndarray) -> Candidate | None:
@@ -58,24 +56,9 @@ def joint_candidate(sample: Sample, columns: list[int], scores: np.ndarray) -> C
     if not used or gain < penalty / 4:
         return None
     tables = {j: tuning.tables[j] * value for j, value in used.items()}
-    shares = tuning.shares[:, :MOST_REFERENCES].copy()
-    term = JointTerm(used, float(np.exp(parameters[-1])), tables, _references(sample, tables), shares)
+    bins = {j: sample.bins[j][:MOST_REFERENCES] for j in used}
+    term = JointTerm(float(np.exp(parameters[-1])), tables, bins, tuning.shares[:, :MOST_REFERENCES].copy())
     return Candidate(term, term.log_ratio(sample.bins, sample), gain, penalty)
-
-
-def joint_without(sample: Sample, term: JointTerm, dropped: set[int]) -> Candidate | None:
-    """The kernel without these columns. The others keep their bandwidths."""
-    used = {j: value for j, value in term.inverse_bandwidths.items() if j not in dropped}
-    if not used:
-        return None
-    tables = {j: term.tables[j] for j in used}
-    smaller = JointTerm(used, term.pseudo_rows, tables, _references(sample, tables), term.shares)
-    left_out = smaller.log_ratio(sample.bins, sample)
-    return Candidate(smaller, left_out, sample.gain(left_out))
-
-
-def _references(sample: Sample, tables: dict[int, np.ndarray]) -> np.ndarray:
-    return points(tables, [bins[:MOST_REFERENCES] for bins in sample.bins])
 
 
 class _Tuning:
@@ -95,10 +78,7 @@ class _Tuning:
         of_columns = np.tile([1, 0, 10 / self.unit, 1], (len(self.columns), 1))
         parameters, lowest, highest, step_sizes = np.vstack([of_columns, SETTINGS]).T
         bounds = np.linspace(0, len(self.x), -(-len(self.x) // BATCH) + 1).astype(int)
-        mean, mean_square = (
-            np.zeros_like(parameters),
-            np.zeros_like(parameters),
-        )  # running means of the gradient
+        mean, mean_square = np.zeros((2, len(parameters)))  # running means of the gradient
         gains = []
         for step in range(1, STEPS + 1):
             batch = step % (len(bounds) - 1)
@@ -122,7 +102,7 @@ class _Tuning:
         scaled = self.x * inverse_bandwidths[self.owner].astype(np.float32)
         shares = self.shares[:, : len(scaled)]
         so_far, seen = self.so_far[:, batch], self.sample.one_hot[:, batch]
-        ((_, kernels),) = _tiles(scaled, batch, scaled, self.sample, BATCH + 1)
+        kernels = _kernels(scaled, batch, _padded(scaled), self.sample)
         sums = (kernels @ shares.T).T
         log_ratio = observed_over_expected(sums, pseudo)
         log_prior = np.log(self.sample.prior)
@@ -147,24 +127,22 @@ def _squared_distances(weights: np.ndarray, queries: np.ndarray, references: np.
     return by_query @ queries**2 - 2 * cross + by_reference @ references**2
 
 
-def _tiles(
-    queries: np.ndarray, wanted: slice, references: np.ndarray, training: Sample | None, size: int = TILE
-) -> Iterator[tuple[slice, np.ndarray]]:
-    """The kernel between a few queries and every reference, by one matrix product.
+def _padded(x: np.ndarray) -> np.ndarray:
+    """The points as columns, with two more rows. These make q.x - |q|²/2 - |x|²/2 one matrix product."""
+    return np.vstack([x.T, np.ones_like(x[:, 0]), -np.einsum("ij,ij->i", x, x) / 2])
+
+
+def _kernels(queries: np.ndarray, rows: slice, references: np.ndarray, training: Sample | None) -> np.ndarray:
+    """The kernel between these rows of the queries and each of the padded references.
 
     With `training`, both are its rows from the first on, and a row sees neither itself nor its block.
     """
-    ones = np.ones_like(references[:, 0])
-    right = np.vstack([references.T, ones, -np.einsum("ij,ij->i", references, references) / 2])
-    for start in range(wanted.start, wanted.stop, size):
-        rows = slice(start, min(start + size, wanted.stop))
-        x = queries[rows]
-        left = np.hstack([x, -(x**2).sum(axis=1, keepdims=True) / 2, np.ones_like(x[:, :1])])
-        kernels = left @ right  # minus half of each squared distance
-        np.exp(np.maximum(kernels, -50, out=kernels), out=kernels)  # smaller numbers slow the processor down
-        if training is not None and training.groups is not None:
-            hidden = training.block_of if training.in_time_order else training.groups
-            kernels *= hidden[rows, None] != hidden[: len(references)]
-        elif training is not None:
-            np.fill_diagonal(kernels[:, rows], 0)
-        yield rows, kernels
+    x = queries[rows]
+    kernels = np.hstack([x, -(x**2).sum(axis=1, keepdims=True) / 2, np.ones_like(x[:, :1])]) @ references
+    np.exp(np.maximum(kernels, -50, out=kernels), out=kernels)  # smaller numbers slow the processor down
+    if training is not None and training.groups is not None:
+        hidden = training.block_of if training.in_time_order else training.groups
+        kernels *= hidden[rows, None] != hidden[: kernels.shape[1]]
+    elif training is not None:
+        np.fill_diagonal(kernels[:, rows], 0)
+    return kernels

@@ -3,15 +3,17 @@
 They take linear time, and find a trend that is spread thinly over many correlated columns.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from learnq._kernel_bayes.discriminant import LinearFit, linear_discriminant
-from learnq._kernel_bayes.logistic import ridge_logistic_regression
+from learnq._kernel_bayes.discriminant import SHRINKAGE, linear_discriminant
+from learnq._kernel_bayes.logistic import RIDGE_PENALTIES, ridge_logistic_regression
 from learnq._kernel_bayes.sample import Bins, Candidate, Sample, points
 
 DISCRIMINANT, LOGISTIC = "linear discriminant", "ridge logistic regression"
+PENALTY = 2.0  # nats, for the term's weight and for the choice of its regularisation
 
 
 @dataclass(frozen=True)
@@ -33,32 +35,21 @@ class LinearTerm:
 
 def linear_candidates(sample: Sample, columns: list[int]) -> list[Candidate]:
     """The discriminant on the columns' ranks and on their values, and logistic regression halfway between."""
-    found = []
-    for method, scale in ((DISCRIMINANT, "rank"), (DISCRIMINANT, "value"), (LOGISTIC, "halfway")):
-        fit = linear_discriminant if method == DISCRIMINANT else ridge_logistic_regression
-        tables = {j: sample.axes[j].coordinates(scale) for j in columns}
-        if fitted := fit(sample, points(tables, sample.bins)):
-            found.append(_candidate(sample, method, scale, tables, fitted))
-    return found
+    found = [
+        linear_candidate(sample, columns, DISCRIMINANT, "rank", SHRINKAGE),
+        linear_candidate(sample, columns, DISCRIMINANT, "value", SHRINKAGE),
+        linear_candidate(sample, columns, LOGISTIC, "halfway", RIDGE_PENALTIES),
+    ]
+    return [candidate for candidate in found if candidate]
 
 
-def linear_without(sample: Sample, term: LinearTerm, dropped: set[int]) -> Candidate | None:
-    """The term fitted again without these columns.
-
-    Logistic regression keeps its ridge penalty and starts from its old answers, which saves most steps.
-    """
-    tables = {j: table for j, table in term.tables.items() if j not in dropped}
-    if len(tables) < 2:
+def linear_candidate(
+    sample: Sample, columns: list[int], method: str, scale: str, regularisations: Sequence[float]
+) -> Candidate | None:
+    """The term at the best of these regularisations, or None if fitting it would take too long."""
+    tables = {j: sample.axes[j].coordinates(scale) for j in columns}
+    fit_by = linear_discriminant if method == DISCRIMINANT else ridge_logistic_regression
+    if not (fit := fit_by(sample, points(tables, sample.bins), regularisations)):
         return None
-    x = points(tables, sample.bins)
-    if term.method == DISCRIMINANT:
-        return _candidate(sample, term.method, term.scale, tables, linear_discriminant(sample, x))
-    fitted = ridge_logistic_regression(sample, x, [term.regularisation], term.log_ratio(sample.bins))
-    return _candidate(sample, term.method, term.scale, tables, fitted) if fitted else None
-
-
-def _candidate(
-    sample: Sample, method: str, scale: str, tables: dict[int, np.ndarray], fit: LinearFit
-) -> Candidate:
     term = LinearTerm(method, scale, tables, fit.coefficients, fit.intercepts, fit.regularisation)
-    return Candidate(term, fit.left_out, sample.gain(fit.left_out))
+    return Candidate(term, fit.left_out, sample.gain(fit.left_out), PENALTY)

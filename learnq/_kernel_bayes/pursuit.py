@@ -11,12 +11,11 @@ The pursuit works on the numbers themselves, and on their logarithms, in three s
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
 
-from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.direction import Direction, logarithm
 from learnq._kernel_bayes.sample import Sample
 from learnq._kernel_bayes.single_index import SingleIndex, significant, without_weakest
@@ -33,16 +32,7 @@ KEEPING_MARGIN = 2.0  # nats beyond its penalty that a column must add, since a 
 ROUNDING_ALLOWANCE = 2.0  # nats that whole numbers may lose, and one more for each column
 
 
-def direction_penalty(n_used: int, n_columns: int) -> float:
-    """Nats, for each column used: ln(columns) for choosing it, and 1 for fitting its coefficient.
-
-    Leaving a row out of a kernel estimate does not undo that row's part in the choice of the direction.
-    """
-    return n_used * (1 + float(np.log(n_columns)))
-
-
-@dataclass(frozen=True)
-class _Start:
+class _Start(NamedTuple):
     """A rough direction."""
 
     positions: np.ndarray  # among the pursuit's columns
@@ -69,11 +59,8 @@ class Pursuit:
             self.filled @ self.filled.T / np.sqrt(self.squares * self.squares.T + 1e-12), 1
         )
 
-    def best(self, expected: np.ndarray, least_q: float) -> tuple[float, Direction] | None:
-        """The direction that adds most to this posterior, with its penalised gain. None may add anything.
-
-        A rough direction is refined only if it already gains `least_q` of the baseline loss.
-        """
+    def best(self, expected: np.ndarray) -> tuple[float, Direction] | None:
+        """The direction that adds most to this posterior, with its penalised gain. None may add anything."""
         if len(self.columns) < 2:
             return None
         expected = expected[:, :MOST_ROWS].astype(float)
@@ -81,13 +68,11 @@ class Pursuit:
         classes = np.arange(len(expected))[int(len(expected) == 2) :]
         residuals = (self.one_hot - expected)[classes]
         variances = (expected * (1 - expected))[classes]
-        baseline_loss = len(expected.T) * entropy(self.sample.prior)
-        least_gain = max(direction_penalty(2, len(self.columns)) + LEAST_EXCESS, least_q * baseline_loss)
         best, most = None, LEAST_EXCESS
         for start in [*self._differences(), *self._fitted_starts(classes, residuals, variances)]:
             gains = _screen(self._index(start), residuals, variances)
             excess = gains.max() - start.chance_gain - np.log(len(classes))
-            if excess > most and gains.max() > least_gain:
+            if excess > most and gains.max() > LEAST_EXCESS + 2 * self.sample.column_penalty:
                 best, most = (start, classes[gains.argmax()]), excess
         if best is None:
             return None
@@ -156,7 +141,7 @@ class Pursuit:
     def _refined(
         self, start: _Start, is_member: np.ndarray, log_odds: np.ndarray
     ) -> tuple[float, Direction] | None:
-        per_column = direction_penalty(1, len(self.columns))
+        per_column = self.sample.column_penalty
         positions, coefficients = start.positions, start.coefficients
         if len(positions) > 2:
             rough = SingleIndex(self.filled[positions], is_member, log_odds).fit(coefficients)

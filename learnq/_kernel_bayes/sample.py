@@ -50,9 +50,7 @@ class Sample:
     in_time_order: bool = False  # whether the groups are stretches of time, numbered in order
     numbers: dict[int, np.ndarray] = field(default_factory=dict)  # the columns that a direction may use
     dates: frozenset[int] = frozenset()  # those of them that are dates
-    # Directions become further columns. Each has a penalty, which a model pays once if it uses the column.
-    directions: dict[int, Direction] = field(default_factory=dict)
-    column_penalties: dict[int, float] = field(default_factory=dict)
+    directions: dict[int, Direction] = field(default_factory=dict)  # these become further columns
     _merged: dict = field(default_factory=dict)
 
     @classmethod
@@ -104,7 +102,7 @@ class Sample:
             self.block_of = self.groups * BLOCKS // n_groups if self.in_time_order else self.groups % BLOCKS
             self.blocks = [self.block_of == block for block in np.unique(self.block_of)]
 
-    def add_direction(self, direction: Direction, penalty: float) -> int:
+    def add_direction(self, direction: Direction) -> int:
         """Make a column of the rows' places along this direction, and return its position."""
         values = direction.project(self.numbers)
         axis, column = fit_axis(values), len(self.axes)
@@ -112,8 +110,15 @@ class Sample:
         self.own_bins.append(axis.bins(values))
         self.bins.append(self.own_bins[column])
         self.directions[column] = direction
-        self.column_penalties[column] = penalty
         return column
+
+    @property
+    def column_penalty(self) -> float:
+        """Nats, for each column of a direction: ln(columns) for choosing it, and 1 for its coefficient.
+
+        Leaving a row out of a kernel estimate does not undo that row's part in the choice of the direction.
+        """
+        return 1 + float(np.log(max(len(self.numbers), 1)))
 
     def merged(self, column: int, n_bins: int) -> tuple[Axis, np.ndarray, np.ndarray]:
         """A column's coarser axis, the map from its fine bins, and each row's coarse bin."""

@@ -13,31 +13,27 @@ import numpy as np
 from learnq._kernel_bayes.binned import BinnedTerm, binned_candidate, single_candidate
 from learnq._kernel_bayes.candidate_model import TEMPERATURE, CandidateModel, average, averaging_weights
 from learnq._kernel_bayes.direction import Direction
-from learnq._kernel_bayes.joint import JointTerm, joint_candidate, joint_without
-from learnq._kernel_bayes.linear import LinearTerm, linear_candidates, linear_without
+from learnq._kernel_bayes.joint import JointTerm, joint_candidate
+from learnq._kernel_bayes.linear import LinearTerm, linear_candidate, linear_candidates
 from learnq._kernel_bayes.model import Model
-from learnq._kernel_bayes.pursuit import Pursuit, direction_penalty
+from learnq._kernel_bayes.pursuit import Pursuit
 from learnq._kernel_bayes.sample import Candidate, Sample
 from learnq._kernel_bayes.screen import COARSE_BINS, MOST_ROWS, Screen
 from learnq._kernel_bayes.words import words_candidate
 from learnq._support.notes import Note
 
-# These five are in nats.
+# These four are in nats.
 WEIGHT_PENALTY = 1.0  # what fitting one weight to noise saves, and a little more
-LINEAR_PENALTY = 2.0  # for its weight, and for the model of its shrinkage
 CORRECTION_PENALTY = 1.0  # more for each of its columns, since every round is another set of comparisons
 SEARCH_PENALTY = 2.0  # paid once where there are several columns, and so several kinds of term to try
 MARGIN = 2.5  # a gain this far above its penalty is hardly chance; one this far below it is not tried
 
-ROUNDS = 5  # of corrections. Few tables use them all
-MOST_DIRECTIONS = 3
+ROUNDS, MOST_DIRECTIONS = 5, 3  # few tables use them all
 # A correction's work grows with the classes, and the joint kernel's hardly does. From this many classes the
 # joint kernel goes first, which leaves little to correct.
 MANY_CLASSES = 6
-SMALL_LOSS = 0.01  # of Q. A new search could win back no more than was lost, so below this there is none
-FAINT_LOSS = 0.03  # of Q. From scratch, the joint kernel finds at most about a third of so faint a signal
-MOST_SINGLES, MOST_PAIRED_COLUMNS, MOST_JOINT_COLUMNS = 100, 300, 100  # each keeps a step to seconds
-MOST_PURSUED_COLUMNS = 100
+SMALL_LOSS, LARGE_LOSS = 0.01, 0.05  # of Q: see `Search.without`
+MOST_COLUMNS, MOST_PAIRED_COLUMNS = 100, 300  # these keep each step to seconds
 ARITHMETIC = 3e10  # multiplications allowed for one step whose cost is the square of the columns
 
 
@@ -48,11 +44,12 @@ class Search:
         self.sample, self.empty = sample, CandidateModel.empty(sample)
         self.notes: list[Note] = []
         self._direction_gains: dict[int, float] = {}
+        self._joint_is_early = len(sample.one_hot) >= MANY_CLASSES
         varied = [j for j, axis in enumerate(sample.axes) if np.count_nonzero(axis.counts) > 1]
         self.singles = {j: single_candidate(sample, j) for j in varied}
         self.alone = [*self.singles.values(), *(words_candidate(sample, j) for j in sample.texts)]
-        self.tried = self._search(set())
-        self.model = self._model(self.tried, set())
+        self.tried = self._search(varied, self.alone)
+        self.model = self._averaged(self.tried, varied)
 
     @property
     def main_directions(self) -> list[Direction]:
@@ -64,132 +61,115 @@ class Search:
             return []
         return [one for j, one in self.model.directions.items() if self._direction_gains[j] > least]
 
-    @property
-    def _joint_is_early(self) -> bool:
-        return len(self.sample.one_hot) >= MANY_CLASSES
-
     def without(self, dropped: set[int]) -> Model:
-        """The model refitted without these columns: from its other terms if that loses little, or afresh."""
-        directions = self.sample.directions
-        dropped = dropped | {j for j in directions if dropped.intersection(directions[j].columns)}
+        """The model refitted without these columns, from its other terms.
+
+        More searching can win back no more than that loses. So after a small loss there is none, after a
+        moderate one the search for corrections and directions goes on, and after a large one it starts again.
+        """
+        dropped = dropped | {j for j, one in self.sample.directions.items() if dropped & set(one.columns)}
         if not any(dropped.intersection(c.term.columns) for model in self.tried for c in model.chosen):
             return self.model
+        columns = [j for j in self.singles if j not in dropped]
         refitted = cache(partial(self._refitted, dropped=dropped))
-
-        @cache
-        def reduced(model: CandidateModel) -> CandidateModel:
-            return self.empty.plus([new for old in model.chosen if (new := refitted(old))])
-
         shares = averaging_weights([model.penalised_gain for model in self.tried], TEMPERATURE)
         averaged = list(compress(self.tried, shares))
-        closest = min(averaged, key=lambda model: model.pool.loss)
-        least = min(model.pool.loss for model in self.tried)
-        tolerable = least + SMALL_LOSS * self.empty.pool.loss
-        if reduced(closest).pool.loss < tolerable:
-            return self._model([reduced(model) for model in averaged], dropped)
-        led_by_joint = self._joint_is_early and _has_joint(closest)
-        if led_by_joint and self._loss_without_grids(closest, dropped) < tolerable:
-            # The terms on grids added little to the joint kernel, so only that is tuned again.
-            rest = self.empty.plus([c for c in reduced(closest).chosen if not isinstance(c.term, JointTerm)])
-            return self._model([rest, rest.plus(self._joint(rest, self._columns(dropped)))], dropped)
-        had_joint = any(_has_joint(model) for model in self.tried)
-        enough = 0.0 if had_joint else least + FAINT_LOSS * self.empty.pool.loss
-        return self._model(self._search(dropped, enough), dropped)
+        tried = [self.empty.plus([new for c in model.chosen if (new := refitted(c))]) for model in averaged]
+        lost = min(model.pool.loss for model in tried) - min(model.pool.loss for model in self.tried)
+        if lost > LARGE_LOSS * self.empty.pool.loss:
+            tried = self._search(columns, [c for c in self.alone if dropped.isdisjoint(c.term.columns)])
+        elif lost > SMALL_LOSS * self.empty.pool.loss and len(columns) > 1:
+            tried += self._interactions(_best(tried), columns)
+        return self._averaged(tried, columns)
 
     def _refitted(self, candidate: Candidate, dropped: set[int]) -> Candidate | None:
-        """A term of many columns can do without a few of them. Any other term goes with its column."""
-        if dropped.isdisjoint(candidate.term.columns):
+        """A term of many columns keeps its settings and loses a column. Any other goes with its column."""
+        term, kept = candidate.term, [j for j in candidate.term.columns if j not in dropped]
+        if len(kept) == len(term.columns):
             return candidate
-        smaller = None
-        if isinstance(candidate.term, LinearTerm):
-            smaller = linear_without(self.sample, candidate.term, dropped)
-        elif isinstance(candidate.term, JointTerm):
-            smaller = joint_without(self.sample, candidate.term, dropped)
-        return replace(smaller, penalty=candidate.penalty) if smaller else None
+        if isinstance(term, LinearTerm) and kept:
+            return linear_candidate(self.sample, kept, term.method, term.scale, [term.regularisation])
+        if isinstance(term, JointTerm) and kept:
+            term = replace(term, tables={j: term.tables[j] for j in kept})
+            return replace(candidate, term=term, left_out=term.log_ratio(self.sample.bins, self.sample))
+        return None
 
-    def _loss_without_grids(self, model: CandidateModel, dropped: set[int]) -> float:
-        """The model's loss without its singles, pairs and triples that use these columns."""
-        is_kept = [
-            not isinstance(c.term, BinnedTerm) or dropped.isdisjoint(c.term.columns) for c in model.chosen
-        ]
-        if all(is_kept):
-            return model.pool.loss
-        start = replace(model.pool, weights=model.pool.weights[is_kept])
-        return CandidateModel.fit(self.sample, list(compress(model.chosen, is_kept)), start, False).pool.loss
+    def _averaged(self, tried: list[CandidateModel], columns: list[int]) -> Model:
+        models = [model for model in dict.fromkeys(tried) if model.chosen]
+        return Model.of(average(self.empty, models, SEARCH_PENALTY if len(columns) > 1 else 0.0))
 
-    def _columns(self, dropped: set[int]) -> list[int]:
-        return [j for j in self.singles if j not in dropped]
-
-    def _model(self, tried: list[CandidateModel], dropped: set[int]) -> Model:
-        penalty = SEARCH_PENALTY if len(self.singles.keys() - dropped) > 1 else 0.0
-        return Model.of(average(self.empty, [model for model in tried if model.chosen], penalty))
-
-    def _search(self, dropped: set[int], enough: float = 0.0) -> list[CandidateModel]:
-        """Every model that was tried. The joint kernel is spared if the loss is already below `enough`."""
-        columns = self._columns(dropped)
-        singles, linear = self._singles(dropped), self._linear(dropped)
-        by_singles, by_linear = self.empty.plus(singles), self.empty.plus(linear)
+    def _search(self, columns: list[int], alone: list[Candidate]) -> list[CandidateModel]:
+        """Every model that was tried. `alone` has the terms that use one column each."""
+        singles = _promising(_penalised(alone, len(alone), WEIGHT_PENALTY))
+        singles = self._first(singles, MOST_COLUMNS, "the search starts from")
+        by_singles = self.empty.plus(singles)
+        if len(columns) < 2:
+            return [self.empty, by_singles]
+        linear = self._linear(columns, singles)
+        by_linear = self.empty.plus(linear)
         singles_lead = by_singles.penalised_gain > by_linear.penalised_gain
         both = by_singles.plus(linear) if singles_lead else by_linear.plus(singles)
-        tried = list(dict.fromkeys([self.empty, by_singles, by_linear, both]))
-        if len(columns) < 2:
-            return tried
-
-        def try_joint() -> None:
-            if (best := _best(tried)).pool.loss >= enough:
-                tried.append(best.plus(self._joint(best, columns)))
-
+        tried = [self.empty, by_singles, by_linear, both]
         if self._joint_is_early:
-            try_joint()
-        # Pairs and directions can each mimic the other, so both start from the same model.
-        base = _best(tried)
-        pairable = self._pairable(columns)
-        tried += self._corrected(base, pairable)
-        if slanted := self._along_directions(base, columns, SMALL_LOSS if dropped else 0.0):
+            tried.append(self._with_joint(_best(tried), columns, singles))
+        tried += self._interactions(_best(tried), columns)
+        if not self._joint_is_early:
+            tried.append(self._with_joint(_best(tried), columns, singles))
+        return list(dict.fromkeys(tried))
+
+    def _linear(self, columns: list[int], singles: list[Candidate]) -> list[Candidate]:
+        n_rows = len(self.sample.codes)
+        width = sum(self.sample.axes[j].coordinates("rank").shape[1] for j in columns)
+        if n_rows * width * min(n_rows, width) > ARITHMETIC:
+            columns = _columns_of(singles)  # not the best-looking columns, whose sampling errors would add up
+            self._note("the linear terms use only columns that teach something alone")
+        found = linear_candidates(self.sample, columns) if len(columns) > 1 else []
+        return [candidate for candidate in found if candidate.gain > WEIGHT_PENALTY]
+
+    def _interactions(self, base: CandidateModel, columns: list[int]) -> list[CandidateModel]:
+        """Pairs and directions can each mimic the other, so both start from the same model."""
+        best_first = sorted(columns, key=lambda j: -self.singles[j].gain)
+        n_classes, n_rows = self.sample.one_hot.shape
+        most_bins = np.sqrt(ARITHMETIC / (min(n_rows, MOST_ROWS) * n_classes))
+        most = int(np.clip(most_bins / (COARSE_BINS + 1), 2, MOST_PAIRED_COLUMNS))
+        pairable = self._first(best_first, most, "pairs are sought only among")
+        tried = [base, *self._corrected(base, pairable)]
+        if slanted := self._along_directions(base, [j for j in best_first if j in self.sample.numbers]):
             along = [c for c in _best(slanted).chosen if c not in base.chosen]
-            combined = [] if _best(tried) is base else [_best(tried).plus(along)]
-            tried += slanted + combined
+            tried += slanted if _best(tried) is base else [*slanted, _best(tried).plus(along)]
             if directions := _best(tried).directions:
                 tried += self._corrected(_best(tried), directions + pairable)
-        if not self._joint_is_early:
-            try_joint()
-        return list(dict.fromkeys(tried))
+        return tried
 
     def _corrected(self, model: CandidateModel, columns: list[int]) -> list[CandidateModel]:
         """The model after each round of corrections, for as long as they help."""
         screen = Screen(self.sample, columns)
         rounds = [model]
         for _ in range(ROUNDS):
-            rounds.append(rounds[-1].plus(self._corrections(rounds[-1], screen)))
+            rounds.append(rounds[-1].plus(self._corrections(rounds[-1].expected, screen)))
             if rounds[-1].penalised_gain <= rounds[-2].penalised_gain:
                 break
         return rounds[1:]
 
-    def _along_directions(
-        self, model: CandidateModel, columns: list[int], least_q: float
-    ) -> list[CandidateModel]:
+    def _corrections(self, expected: np.ndarray, screen: Screen) -> list[Candidate]:
+        """Terms for the places where the classes' counts differ from those expected."""
+        found = []
+        for size, (views, n_possible) in enumerate(screen.families(expected), start=1):
+            candidates = [binned_candidate(self.sample, view, expected) for view in views]
+            found += _penalised(candidates, n_possible, WEIGHT_PENALTY + CORRECTION_PENALTY * size)
+        return _apart(_promising(sorted(found, key=lambda c: c.penalty - c.gain)))
+
+    def _along_directions(self, model: CandidateModel, numbers: list[int]) -> list[CandidateModel]:
         """The model after each new direction, for as long as they help."""
-        numbers = sorted(
-            (j for j in columns if j in self.sample.numbers), key=lambda j: -self.singles[j].gain
-        )
-        if len(numbers) > MOST_PURSUED_COLUMNS:
-            self._note(
-                f"directions are sought only among the {MOST_PURSUED_COLUMNS} columns that are best alone"
-            )
-        pursuits = [
-            Pursuit(self.sample, numbers[:MOST_PURSUED_COLUMNS], in_logs) for in_logs in (False, True)
-        ]
+        numbers = self._first(numbers, MOST_COLUMNS, "directions are sought only among")
+        pursuits = [Pursuit(self.sample, numbers, in_logs) for in_logs in (False, True)]
         steps = [model]
         for _ in range(MOST_DIRECTIONS):
-            expected = steps[-1].expected
-            found = [best for pursuit in pursuits if (best := pursuit.best(expected, least_q))]
-            if not found:
+            found = [best for pursuit in pursuits if (best := pursuit.best(steps[-1].expected))]
+            _, direction = max(found, key=lambda best: best[0], default=(0, None))
+            if not direction or direction in (self.sample.directions[j] for j in steps[-1].directions):
                 break
-            _, direction = max(found, key=lambda best: best[0])
-            if direction in (self.sample.directions[j] for j in steps[-1].directions):
-                break
-            penalty = direction_penalty(len(direction.columns), len(numbers))
-            column = self.sample.add_direction(direction, penalty)
+            column = self.sample.add_direction(direction)
             larger = self._with_column(steps[-1], column)
             self._direction_gains[column] = larger.penalised_gain - steps[-1].penalised_gain
             if self._direction_gains[column] <= 0:
@@ -201,56 +181,20 @@ class Search:
         """A kernel estimate on a new column can correct the model's terms, or take their place."""
         penalty = WEIGHT_PENALTY + CORRECTION_PENALTY
         alone = replace(single_candidate(self.sample, column), penalty=penalty)
-        if not model.chosen:
-            return self.empty.plus([alone])
         correction = replace(binned_candidate(self.sample, (column,), model.expected), penalty=penalty)
         return _best([self.empty.plus([alone]), model.plus([alone, correction])])
 
-    def _singles(self, dropped: set[int]) -> list[Candidate]:
-        alone = [c for c in self.alone if dropped.isdisjoint(c.term.columns)]
-        singles = _promising(_penalised(alone, len(alone), WEIGHT_PENALTY))
-        if len(singles) > MOST_SINGLES:
-            self._note(f"the search starts from the {MOST_SINGLES} columns that are best alone")
-        return singles[:MOST_SINGLES]
-
-    def _linear(self, dropped: set[int]) -> list[Candidate]:
-        columns, n_rows = [j for j in self.singles if j not in dropped], len(self.sample.codes)
-        width = sum(self.sample.axes[j].coordinates("rank").shape[1] for j in columns)
-        if n_rows * width * min(n_rows, width) > ARITHMETIC:
-            # Not the best-looking columns, whose sampling errors would add up.
-            columns = _columns_of(self._singles(dropped))
-            self._note("the linear terms use only columns that teach something alone")
-        found = linear_candidates(self.sample, columns) if len(columns) > 1 else []
-        return [replace(c, penalty=LINEAR_PENALTY) for c in found if c.gain > WEIGHT_PENALTY]
-
-    def _pairable(self, columns: list[int]) -> list[int]:
-        """The columns to search for pairs, best first: all of them, unless the table is very wide."""
-        n_classes, n_rows = self.sample.one_hot.shape
-        most_bins = np.sqrt(ARITHMETIC / (min(n_rows, MOST_ROWS) * n_classes))
-        most = int(np.clip(most_bins / (COARSE_BINS + 1), 2, MOST_PAIRED_COLUMNS))
-        if len(columns) > most:
-            self._note(f"pairs are sought only among the {most} columns that are best alone")
-        return sorted(columns, key=lambda j: -self.singles[j].gain)[:most]
-
-    def _corrections(self, model: CandidateModel, screen: Screen) -> list[Candidate]:
-        """Terms for the places where the classes' counts differ from what this model expects."""
-        expected, found = model.expected, []
-        views = dict.fromkeys(c.term.columns for c in model.chosen if isinstance(c.term, BinnedTerm))
-        for family, n_possible in screen.families(expected, list(views)):
-            candidates = [binned_candidate(self.sample, view, expected) for view in family]
-            if candidates:
-                least = WEIGHT_PENALTY + CORRECTION_PENALTY * len(family[0])
-                found += _penalised(candidates, n_possible, least)
-        return _apart(_promising(sorted(found, key=lambda c: c.penalty - c.gain)))
-
-    def _joint(self, model: CandidateModel, columns: list[int]) -> list[Candidate]:
-        if len(columns) > MOST_JOINT_COLUMNS:
-            proven = self._singles(self.singles.keys() - columns)
-            useful = [j for j in _columns_of(model.chosen + proven) if j in self.singles]
-            columns = useful[:MOST_JOINT_COLUMNS]
+    def _with_joint(self, model: CandidateModel, columns: list[int], singles: list) -> CandidateModel:
+        if len(columns) > MOST_COLUMNS:
+            columns = [j for j in _columns_of(model.chosen + singles) if j in self.singles][:MOST_COLUMNS]
             self._note("the joint kernel uses only columns that other terms have found useful")
         found = joint_candidate(self.sample, columns, model.scores) if len(columns) > 1 else None
-        return [found] if found else []
+        return model.plus([found] if found else [])
+
+    def _first(self, best_first: list, most: int, step: str) -> list:
+        if len(best_first) > most:
+            self._note(f"{step} the {most} columns that are best alone")
+        return best_first[:most]
 
     def _note(self, limit: str) -> None:
         if (note := Note(f"To limit the work, {limit}.")) not in self.notes:
