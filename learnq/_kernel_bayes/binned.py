@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from math import prod
-from typing import cast
 
 import numpy as np
 
@@ -33,9 +32,15 @@ class BinnedTerm:
         return _at(self.table, np.ravel_multi_index(places, self.table.shape[1:]))
 
 
-def binned_candidate(sample: Sample, columns: tuple[int, ...], expected: np.ndarray) -> Candidate:
-    """Observed over expected kernel sums (equation 13.2), at the bandwidth that gains most."""
-    axes, merges, _ = zip(*(sample.merged(j, GRID[len(columns)]) for j in columns), strict=True)
+def binned_candidate(
+    sample: Sample, columns: tuple[int, ...], expected: np.ndarray | None = None
+) -> Candidate:
+    """Observed over expected kernel sums (equation 13.2), at the bandwidth that gains most.
+
+    `expected` is each row's posterior so far, which at first is the prior.
+    """
+    expected = np.broadcast_to(sample.prior, sample.one_hot.shape) if expected is None else expected
+    axes, merges = zip(*(sample.merged(j, GRID[len(columns)]) for j in columns), strict=True)
     grid = _Grid(sample, columns, list(merges), expected)
     fewest_tried = 3 if len(columns) == 1 else 2
     found: list[Candidate] = []
@@ -55,21 +60,6 @@ def binned_candidate(sample: Sample, columns: tuple[int, ...], expected: np.ndar
     if sharp.gain - EDGE_PENALTY * len(numbers) > best.gain:
         siblings.append(replace(sharp, penalty=EDGE_PENALTY * len(numbers)))
     return replace(best, siblings=tuple(siblings))
-
-
-def single_candidate(sample: Sample, column: int) -> Candidate:
-    """`binned_candidate` for one column against the prior, on counts of alike rows where it can be."""
-    if sample.groups is not None or len(sample.axes) == 1:  # the rows cannot be counted, or already are
-        return binned_candidate(sample, (column,), np.broadcast_to(sample.prior, sample.one_hot.shape))
-    counted, rows = Sample.counted(sample.axes[column], sample.own_bins[column], sample.codes)
-    expected = np.broadcast_to(sample.prior, counted.one_hot.shape)
-
-    def for_each_row(found: Candidate) -> Candidate:
-        term = replace(cast(BinnedTerm, found.term), columns=(column,))
-        siblings = tuple(map(for_each_row, found.siblings))
-        return replace(found, term=term, left_out=found.left_out.take(rows, axis=1), siblings=siblings)
-
-    return for_each_row(binned_candidate(counted, (0,), expected))
 
 
 def observed_over_expected(sums: np.ndarray, pseudo_rows: float = PSEUDO_ROWS) -> np.ndarray:

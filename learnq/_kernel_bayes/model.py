@@ -1,13 +1,9 @@
 """A finished default estimator: its terms, their weights, and Bayes' theorem (equation 13.3)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from learnq._kernel_bayes.axes import Axis
 from learnq._kernel_bayes.candidate_model import CandidateModel
-from learnq._kernel_bayes.direction import Direction
-from learnq._kernel_bayes.pool import Pool, softmax
+from learnq._kernel_bayes.pool import softmax
 from learnq._kernel_bayes.sample import Term
 from learnq._kernel_bayes.words import WordsTerm
 from learnq._support.threads import one_thread
@@ -15,28 +11,19 @@ from learnq._support.threads import one_thread
 CHUNK = 32_768  # rows predicted at a time
 
 
-@dataclass(frozen=True)
 class Model:
-    axes: list[Axis]
-    terms: list[Term]
-    pool: Pool
-    prior: np.ndarray  # of the rows that it was fitted on
-    left_out_loss: float  # the mean leave-one-out loss of those rows
-    directions: dict[int, Direction]  # the terms' columns that are made from others, strongest first
+    """What prediction needs of the search's final model. It does not keep the training sample."""
 
-    @classmethod
-    def of(cls, final: CandidateModel) -> "Model":
+    def __init__(self, final: CandidateModel) -> None:
         sample = final.sample
-        prior = sample.counts.sum(axis=1, keepdims=True, dtype=float) / sample.repeats.sum(dtype=float)
-        posterior = _mixed_with_prior(final.scores, final.pool.prior_weight, prior)
-        loss = -np.vdot(sample.counts, np.log(posterior)) / sample.repeats.sum(dtype=float)
-        terms = [candidate.term for candidate in final.chosen]
-        directions = {j: sample.directions[j] for j in final.directions}
-        return cls(list(sample.axes), terms, final.pool, prior, float(loss), directions)
-
-    @property
-    def columns(self) -> set[int]:
-        return {j for term in self.terms for j in term.columns}
+        self.axes, self.pool = list(sample.axes), final.pool
+        self.terms = [candidate.term for candidate in final.chosen]
+        # The terms' columns that are made from others, strongest first.
+        self.directions = {j: sample.directions[j] for j in final.directions}
+        # The prior and the mean leave-one-out loss of the rows that it was fitted on.
+        self.prior = sample.counts.sum(axis=1, keepdims=True, dtype=float) / sample.n_rows
+        posterior = self._mixed_with_prior(final.scores)
+        self.left_out_loss = float(-np.vdot(sample.counts, np.log(posterior)) / sample.n_rows)
 
     def sources(self, term: Term) -> list[int]:
         """The term's columns, with each direction replaced by the columns that it is made from."""
@@ -47,7 +34,7 @@ class Model:
         """The posterior, of shape (rows, classes), where the classes have this prior."""
         n_rows = len(columns[0])
         values = dict(enumerate(columns)) | {j: one.project(columns) for j, one in self.directions.items()}
-        bins = {j: self.axes[j].bins(values[j]) for j in self.columns}
+        bins = {j: self.axes[j].bins(values[j]) for j in {j for term in self.terms for j in term.columns}}
         texts = {t.columns[0]: texts[t.columns[0]] for t in self.terms if isinstance(t, WordsTerm)}
         if len(bins) == 1 and not texts:  # work out each bin once, and look the rows up
             ((j, rows),) = bins.items()
@@ -68,13 +55,13 @@ class Model:
         unseen = ~np.any(seen + [has_word.sum(axis=1) for has_word in texts.values()], axis=0)
         scores = np.where(unseen, np.log(self.prior), scores)
         # Bayes' theorem again: swap the prior of the rows that were sampled for the real one.
-        joint = _mixed_with_prior(scores, self.pool.prior_weight, self.prior) * (prior[:, None] / self.prior)
+        joint = self._mixed_with_prior(scores) * (prior[:, None] / self.prior)
         return (joint / joint.sum(axis=0)).T
+
+    def _mixed_with_prior(self, scores: np.ndarray) -> np.ndarray:
+        weight = self.pool.prior_weight
+        return (1 - weight) * softmax(scores.astype(float, copy=False)) + weight * self.prior
 
 
 def _rows(columns: dict, rows: slice) -> dict:
     return {j: values[rows] for j, values in columns.items()}
-
-
-def _mixed_with_prior(scores: np.ndarray, prior_weight: float, prior: np.ndarray) -> np.ndarray:
-    return (1 - prior_weight) * softmax(scores.astype(float, copy=False)) + prior_weight * prior

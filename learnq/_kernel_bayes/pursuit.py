@@ -83,7 +83,7 @@ class Pursuit:
         """The column at mean 0 and variance 1, with outliers as missing, and its standard deviation."""
         values = self.sample.numbers[column][:MOST_ROWS]
         if self.in_logs:
-            if column in self.sample.dates or not _is_a_size(values):
+            if self.sample.kinds[column] == "date" or not _is_a_size(values):
                 return None
             values = logarithm(values)
         known = np.sort(values[np.abs(values) < 1e150])  # whose squares do not overflow
@@ -158,7 +158,7 @@ class Pursuit:
                 return None
             # Wald's statistic is too sure where the link has a corner, so confirm by the likelihood ratio.
             coefficients = without_weakest(fit).coefficients
-            if fit.gain - model.gain_along(coefficients) > per_column + KEEPING_MARGIN:
+            if fit.gain - model.fit(coefficients, link_only=True).gain > per_column + KEEPING_MARGIN:
                 break
         gain = fit.gain - per_column * len(positions)
         if gain < LEAST_EXCESS:
@@ -205,6 +205,7 @@ def _rounded(model: SingleIndex, coefficients: np.ndarray, units: np.ndarray, ga
     is_major = np.abs(coefficients) > np.abs(coefficients).max() / 4
     simplest_first = [np.sign(exact) * is_major, np.sign(exact), np.clip(exact.round(), -3, 3)]
     for whole in dict.fromkeys(tuple(one) for one in simplest_first if np.count_nonzero(one) > 1):
-        if model.gain_along(np.array(whole) * units / units.max()) > gain - ROUNDING_ALLOWANCE - len(units):
+        rounded = model.fit(np.array(whole) * units / units.max(), link_only=True)
+        if rounded.gain > gain - ROUNDING_ALLOWANCE - len(units):
             return np.array(whole)
     return exact

@@ -5,7 +5,7 @@ NumPy is several times faster at summing over a few long rows than over many sho
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -39,55 +39,32 @@ class Candidate:
     siblings: tuple["Candidate", ...] = ()  # the same columns at other bandwidths, offered along with it
 
 
-@dataclass
 class Sample:
-    axes: list[Axis]
-    own_bins: list[np.ndarray]  # where a new row with the same values would fall
-    codes: np.ndarray
-    groups: np.ndarray | None
-    repeats: np.ndarray  # how many identical rows each one stands for
-    texts: dict = field(default_factory=dict)  # for each column of text, which words each row has
-    in_time_order: bool = False  # whether the groups are stretches of time, numbered in order
-    numbers: dict[int, np.ndarray] = field(default_factory=dict)  # the columns that a direction may use
-    dates: frozenset[int] = frozenset()  # those of them that are dates
-    directions: dict[int, Direction] = field(default_factory=dict)  # these become further columns
-    _merged: dict = field(default_factory=dict)
+    """The training rows in bins, their labels, and the blocks of rows that are left out together."""
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         columns: list[np.ndarray],
         codes: np.ndarray,
         groups: np.ndarray | None,
-        texts: dict | None = None,
-        in_time_order: bool = False,
-        kinds: Sequence[str] = (),
-    ) -> "Sample":
-        """`kinds` are those of the first columns. The others are parts of dates."""
-        axes = [fit_axis(values) for values in columns]
-        bins = [axis.bins(values) for axis, values in zip(axes, columns, strict=True)]
-        groups = groups if groups is not None and np.ptp(groups) > 0 else None
-        if len(columns) > 1 or groups is not None or texts:
-            once = np.ones(len(codes), dtype=np.float32)
-            numbers = {j: columns[j] for j, kind in enumerate(kinds) if kind in ("number", "date")}
-            dates = frozenset(j for j in numbers if kinds[j] == "date")
-            return cls(axes, bins, codes, groups, once, texts or {}, in_time_order, numbers, dates)
-        return cls.counted(axes[0], bins[0], codes)[0]
-
-    @classmethod
-    def counted(cls, axis: Axis, bins: np.ndarray, codes: np.ndarray) -> tuple["Sample", np.ndarray]:
-        """With one column, rows of the same bin and class are interchangeable, so count them.
-
-        It also gives, for each row, the position of the counted row that stands for it.
-        """
-        cells = codes * len(axis.counts) + bins
-        repeats = np.bincount(cells)
-        kept_codes, kept_bins = np.divmod(np.flatnonzero(repeats), len(axis.counts))
-        sample = cls([axis], [kept_bins], kept_codes, None, repeats[repeats > 0].astype(np.float32))
-        return sample, (np.cumsum(repeats > 0) - 1)[cells]
-
-    def __post_init__(self) -> None:
-        """Derive the rows' bins, the labels in three forms, and the blocks of groups left out together."""
+        texts: dict | None = None,  # for each column of text, which words each row has
+        in_time_order: bool = False,  # whether the groups are stretches of time, numbered in order
+        kinds: Sequence[str] = (),  # of the first columns. The others are parts of dates
+    ) -> None:
+        self.texts, self.in_time_order, self.kinds = texts or {}, in_time_order, kinds
+        self.groups = groups if groups is not None and np.ptp(groups) > 0 else None
+        # The columns that a direction may use. The directions that are found become further columns.
+        self.numbers = {j: columns[j] for j, kind in enumerate(kinds) if kind in ("number", "date")}
+        self.directions: dict[int, Direction] = {}
+        self._merged: dict[tuple[int, int], tuple[Axis, np.ndarray]] = {}
+        self.axes = [fit_axis(values) for values in columns]
+        self.own_bins = [axis.bins(values) for axis, values in zip(self.axes, columns, strict=True)]
+        self.codes, self.repeats = codes, np.ones(len(codes), dtype=np.float32)
+        if len(columns) == 1 and self.groups is None and not texts:
+            # Rows of the same bin and class are then interchangeable, so each kind is held once, and counted.
+            repeats = np.bincount(codes * len(self.axes[0].counts) + self.own_bins[0])
+            self.codes, self.own_bins[0] = np.divmod(np.flatnonzero(repeats), len(self.axes[0].counts))
+            self.repeats = repeats[repeats > 0].astype(np.float32)
         self.bins = [axis.counted_in(own) for axis, own in zip(self.axes, self.own_bins, strict=True)]
         self.one_hot = (self.codes == np.arange(self.codes.max() + 1)[:, None]).astype(np.float32)
         self.counts = self.one_hot * self.repeats
@@ -120,12 +97,10 @@ class Sample:
         """
         return 1 + float(np.log(max(len(self.numbers), 1)))
 
-    def merged(self, column: int, n_bins: int) -> tuple[Axis, np.ndarray, np.ndarray]:
-        """A column's coarser axis, the map from its fine bins, and each row's coarse bin."""
+    def merged(self, column: int, n_bins: int) -> tuple[Axis, np.ndarray]:
+        """A column's coarser axis, and the map from its fine bins."""
         if (column, n_bins) not in self._merged:
-            axis, into = self.axes[column].merged(n_bins)
-            fine = self.bins[column]
-            self._merged[column, n_bins] = axis, into, into.astype(fine.dtype)[fine]
+            self._merged[column, n_bins] = self.axes[column].merged(n_bins)
         return self._merged[column, n_bins]
 
     def gain(self, log_ratio: np.ndarray, expected: np.ndarray | None = None) -> float:

@@ -18,7 +18,7 @@ class Screen:
 
     def __init__(self, sample: Sample, columns: list[int]) -> None:
         self.columns, self.one_hot = columns, sample.one_hot[:, :MOST_ROWS]
-        coarse = [sample.merged(j, COARSE_BINS)[2][:MOST_ROWS] for j in columns]
+        coarse = [sample.merged(j, COARSE_BINS)[1][sample.bins[j][:MOST_ROWS]] for j in columns]
         self.bins = [(np.cumsum(np.bincount(bins) > 0) - 1)[bins] for bins in coarse]  # without empty bins
         # A row of 0s and 1s for each bin of each column, and the row at which each column starts.
         flags = [bins == np.arange(bins.max() + 1)[:, None] for bins in self.bins]

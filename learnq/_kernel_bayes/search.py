@@ -10,7 +10,7 @@ from itertools import compress
 
 import numpy as np
 
-from learnq._kernel_bayes.binned import BinnedTerm, binned_candidate, single_candidate
+from learnq._kernel_bayes.binned import BinnedTerm, binned_candidate
 from learnq._kernel_bayes.candidate_model import TEMPERATURE, CandidateModel, average, averaging_weights
 from learnq._kernel_bayes.direction import Direction
 from learnq._kernel_bayes.joint import JointTerm, joint_candidate
@@ -46,7 +46,7 @@ class Search:
         self._direction_gains: dict[int, float] = {}
         self._joint_is_early = len(sample.one_hot) >= MANY_CLASSES
         varied = [j for j, axis in enumerate(sample.axes) if np.count_nonzero(axis.counts) > 1]
-        self.singles = {j: single_candidate(sample, j) for j in varied}
+        self.singles = {j: binned_candidate(sample, (j,)) for j in varied}
         self.alone = [*self.singles.values(), *(words_candidate(sample, j) for j in sample.texts)]
         self.tried = self._search(varied, self.alone)
         self.model = self._averaged(self.tried, varied)
@@ -96,7 +96,7 @@ class Search:
 
     def _averaged(self, tried: list[CandidateModel], columns: list[int]) -> Model:
         models = [model for model in dict.fromkeys(tried) if model.chosen]
-        return Model.of(average(self.empty, models, SEARCH_PENALTY if len(columns) > 1 else 0.0))
+        return Model(average(self.empty, models, SEARCH_PENALTY if len(columns) > 1 else 0.0))
 
     def _search(self, columns: list[int], alone: list[Candidate]) -> list[CandidateModel]:
         """Every model that was tried. `alone` has the terms that use one column each."""
@@ -157,7 +157,8 @@ class Search:
         for size, (views, n_possible) in enumerate(screen.families(expected), start=1):
             candidates = [binned_candidate(self.sample, view, expected) for view in views]
             found += _penalised(candidates, n_possible, WEIGHT_PENALTY + CORRECTION_PENALTY * size)
-        return _apart(_promising(sorted(found, key=lambda c: c.penalty - c.gain)))
+        ranked = _promising(sorted(found, key=lambda c: c.penalty - c.gain))
+        return [c for c in ranked if c.gain > ranked[0].gain / 10]  # the weak ones can wait a round
 
     def _along_directions(self, model: CandidateModel, numbers: list[int]) -> list[CandidateModel]:
         """The model after each new direction, for as long as they help."""
@@ -180,7 +181,7 @@ class Search:
     def _with_column(self, model: CandidateModel, column: int) -> CandidateModel:
         """A kernel estimate on a new column can correct the model's terms, or take their place."""
         penalty = WEIGHT_PENALTY + CORRECTION_PENALTY
-        alone = replace(single_candidate(self.sample, column), penalty=penalty)
+        alone = replace(binned_candidate(self.sample, (column,)), penalty=penalty)
         correction = replace(binned_candidate(self.sample, (column,), model.expected), penalty=penalty)
         return _best([self.empty.plus([alone]), model.plus([alone, correction])])
 
@@ -226,15 +227,3 @@ def _promising(ranked: list[Candidate]) -> list[Candidate]:
     if clear:
         return ranked[: max(clear)]
     return [c for c in ranked[:1] if c.gain > max(c.penalty - MARGIN, 0)]
-
-
-def _apart(ranked: list[Candidate]) -> list[Candidate]:
-    """The strongest corrections that mostly concern different columns. The rest can wait a round."""
-    kept: list[Candidate] = []
-    used: set[int] = set()
-    for candidate in ranked:
-        columns = set(candidate.term.columns)
-        if len(used & columns) <= len(columns) // 2 and candidate.gain > ranked[0].gain / 10:
-            kept.append(candidate)
-            used |= columns
-    return kept

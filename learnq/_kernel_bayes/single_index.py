@@ -27,38 +27,26 @@ class IndexFit:
     gain: float  # nats saved on these rows, compared with the log odds so far
 
 
+@dataclass(frozen=True)
 class SingleIndex:
-    """`x` has a row for each column, centred. `is_member` is 1 for the class, and 0 for the others."""
+    x: np.ndarray  # a row for each column, centred
+    is_member: np.ndarray  # 1 for the class, and 0 for the others
+    log_odds: np.ndarray
 
-    def __init__(self, x: np.ndarray, is_member: np.ndarray, log_odds: np.ndarray) -> None:
-        self.x, self.is_member, self.log_odds = x, is_member, log_odds
-
-    def fit(self, start: np.ndarray) -> IndexFit:
-        """Improve these coefficients."""
-        index = start @ self.x
-        spread = index.std()
-        best = self._minimise(index / spread, self.x)
-        n_columns = len(self.x)
-        hessian = best.gradient_and_hessian()[1]
-        covariance = np.linalg.inv(hessian)[-n_columns:, -n_columns:]
-        return IndexFit(start / spread + best.parameters[-n_columns:], covariance, self._gain(best))
-
-    def gain_along(self, coefficients: np.ndarray) -> float:
-        """The gain if only the link is fitted."""
-        index = coefficients @ self.x
-        return self._gain(self._minimise(index / (index.std() or 1), self.x[:0]))
-
-    def _minimise(self, index: np.ndarray, free: np.ndarray) -> "_Loss":
+    def fit(self, start: np.ndarray, link_only: bool = False) -> IndexFit:
+        """Improve these coefficients, or with `link_only`, find what they gain as they are."""
+        start = start / ((start @ self.x).std() or 1)
+        index, free = start @ self.x, self.x[:0] if link_only else self.x
         # Halfway between quantiles and equal steps, so that knots are dense where rows are, and never tied.
         quantiles = np.quantile(index, np.linspace(0.005, 0.995, N_KNOTS))
         knots = (quantiles + np.linspace(quantiles[0] - 0.01, quantiles[-1] + 0.01, N_KNOTS)) / 2
-        start = np.concatenate([np.zeros(N_KNOTS), [1.0], np.zeros(len(free))])
-        penalty = _penalty_matrix(index, free)
-        evaluate = partial(_Loss, self, index, free, knots, penalty)
-        return minimise(evaluate, start, least_saving=LEAST_SAVING)
-
-    def _gain(self, fitted: "_Loss") -> float:
-        return _log_loss(self.log_odds, self.is_member) - fitted.loss
+        evaluate = partial(_Loss, self, index, free, knots, _penalty_matrix(index, free))
+        best = minimise(evaluate, np.repeat([0.0, 1, 0], [N_KNOTS, 1, len(free)]), least_saving=LEAST_SAVING)
+        gain = _log_loss(self.log_odds, self.is_member) - best.loss
+        if link_only:
+            return IndexFit(start, np.zeros(0), gain)
+        covariance = np.linalg.inv(best.gradient_and_hessian()[1])[N_KNOTS + 1 :, N_KNOTS + 1 :]
+        return IndexFit(start + best.parameters[N_KNOTS + 1 :], covariance, gain)
 
 
 def _penalty_matrix(index: np.ndarray, free: np.ndarray) -> np.ndarray:
@@ -74,32 +62,27 @@ def _penalty_matrix(index: np.ndarray, free: np.ndarray) -> np.ndarray:
 
 
 def _log_loss(log_odds: np.ndarray, is_member: np.ndarray) -> float:
-    softplus = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds)))
-    return float(softplus.sum() - log_odds @ is_member)
+    return float(np.logaddexp(0, log_odds).sum() - log_odds @ is_member)
 
 
+@dataclass
 class _Loss:
-    """The parameters are the link's heights at the knots, a, and the change in the `free` coefficients."""
+    model: SingleIndex
+    index: np.ndarray  # at the start
+    free: np.ndarray  # the columns whose coefficients may change
+    knots: np.ndarray
+    penalty: np.ndarray
+    parameters: np.ndarray  # the link's heights at the knots, a, and the change in the coefficients
 
-    def __init__(
-        self,
-        model: SingleIndex,
-        index: np.ndarray,
-        free: np.ndarray,
-        knots: np.ndarray,
-        penalty: np.ndarray,
-        parameters: np.ndarray,
-    ) -> None:
-        self.model, self.free, self.knots = model, free, knots
-        self.penalty, self.parameters = penalty, parameters
-        self.heights, a, change = parameters[:N_KNOTS], parameters[N_KNOTS], parameters[N_KNOTS + 1 :]
-        self.index = index + change @ free
-        self.place = np.interp(self.index, knots, np.arange(len(knots)))  # 2.5 is midway from knot 2 to 3
-        self.left = np.minimum(self.place.astype(int), len(knots) - 2)
-        self.rise = np.diff(self.heights)[self.left]
-        link = self.heights[self.left] + (self.place - self.left) * self.rise
-        self.log_odds = a * model.log_odds + link
-        self.loss = _log_loss(self.log_odds, model.is_member) + parameters @ penalty @ parameters / 2
+    def __post_init__(self) -> None:
+        heights, a, change = np.split(self.parameters, [N_KNOTS, N_KNOTS + 1])
+        self.index = self.index + change @ self.free
+        self.place = np.interp(self.index, self.knots, np.arange(N_KNOTS))  # 2.5 is midway from knot 2 to 3
+        self.left = np.minimum(self.place.astype(int), N_KNOTS - 2)
+        self.rise = np.diff(heights)[self.left]
+        self.log_odds = a * self.model.log_odds + heights[self.left] + (self.place - self.left) * self.rise
+        penalty = self.parameters @ self.penalty @ self.parameters / 2
+        self.loss = _log_loss(self.log_odds, self.model.is_member) + penalty
 
     def gradient_and_hessian(self) -> tuple[np.ndarray, np.ndarray]:
         basis = np.zeros((len(self.knots), len(self.index)))
@@ -117,11 +100,8 @@ class _Loss:
 
 def significant(fit: IndexFit, least_gain: float) -> IndexFit:
     """Backward elimination by Wald's statistic. A column that is dropped gets a coefficient of 0."""
-    while np.count_nonzero(fit.coefficients) > 1:
-        smaller = without_weakest(fit)
-        if fit.gain - smaller.gain > least_gain:
-            break
-        fit = smaller
+    while np.count_nonzero(fit.coefficients) > 1 and fit.gain - without_weakest(fit).gain <= least_gain:
+        fit = without_weakest(fit)
     return fit
 
 
