@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from learnq._kernel_bayes.axes import FINE_BINS, Axis, NumberAxis
-from learnq._kernel_bayes.sample import Bins, Candidate, Sample
+from learnq._kernel_bayes.sample import Bins, Candidate, Sample, View
 
 GRID = {1: FINE_BINS, 2: 32, 3: 12}  # bins along each column, by the number of columns
 # In standard deviations, from nearly a straight line down to about one bin of the grid.
@@ -22,7 +22,7 @@ STRONG_GAIN = 10.0  # a term that gains fewer nats than this is offered at one b
 
 @dataclass(frozen=True)
 class BinnedTerm:
-    columns: tuple[int, ...]
+    columns: View
     bandwidth: float  # 0 for a sharp edge
     merges: list[np.ndarray]  # for each column, from its fine bins to the grid's
     table: np.ndarray  # the log ratio of each class in each cell
@@ -33,7 +33,7 @@ class BinnedTerm:
 
 
 def binned_candidate(
-    sample: Sample, columns: tuple[int, ...], expected: np.ndarray | None = None
+    sample: Sample, columns: View, expected: np.ndarray | None = None
 ) -> Candidate:
     """Observed over expected kernel sums (equation 13.2), at the bandwidth that gains most.
 
@@ -72,7 +72,7 @@ class _Grid:
     """The observed and the expected count of each class in each cell."""
 
     def __init__(
-        self, sample: Sample, columns: tuple[int, ...], merges: list[np.ndarray], expected: np.ndarray
+        self, sample: Sample, columns: View, merges: list[np.ndarray], expected: np.ndarray
     ) -> None:
         self.sample, self.expected = sample, expected
         self.columns, self.merges = columns, merges

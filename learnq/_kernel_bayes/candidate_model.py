@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from learnq._kernel_bayes.pool import Pool, fit_pool, softmax
+from learnq._kernel_bayes.pool import Pool, fit_pool, fit_prior_weight, softmax
 from learnq._kernel_bayes.sample import Candidate, Sample
 
 TEMPERATURE = 8.0  # nats. Gains are noisy, so a model this far behind another still gets 1/e of its weight
@@ -25,19 +25,9 @@ class CandidateModel:
     gain: float = 0.0  # nats, with each step's divided by its design effect
 
     @classmethod
-    def fit(cls, sample: Sample, candidates: list[Candidate], start: Pool, mix_prior: bool) -> Self:
-        """Fit the terms' weights, and keep the terms that get any."""
-        log_ratios = np.array([c.left_out for c in candidates], dtype=np.float32)
-        pool = fit_pool(sample, log_ratios, start, mix_prior)
-        used = np.flatnonzero(pool.weights)
-        chosen = [candidates[k] for k in used]
-        return cls(sample, chosen, replace(pool, weights=pool.weights[used]), pool.scores(log_ratios))
-
-    @classmethod
     def empty(cls, sample: Sample) -> Self:
         pool = Pool.empty(sample)
-        no_terms = np.zeros((0, *sample.one_hot.shape), dtype=np.float32)
-        return cls(sample, [], pool, pool.scores(no_terms))
+        return cls(sample, [], pool, np.broadcast_to(np.log(sample.prior), sample.one_hot.shape))
 
     @property
     def expected(self) -> np.ndarray:
@@ -57,16 +47,21 @@ class CandidateModel:
         return [j for j in used if j in self.sample.directions]
 
     def plus(self, candidates: list[Candidate]) -> "CandidateModel":
-        """This model with these terms too, and all the weights fitted again."""
+        """This model with these terms too, and all the weights fitted again. Unweighted terms are dropped."""
         if not candidates:
             return self
         siblings = [sibling for candidate in candidates for sibling in candidate.siblings]
         candidates = list(dict.fromkeys(candidates + siblings))
-        larger = CandidateModel.fit(self.sample, self.chosen + candidates, self.pool, mix_prior=False)
-        if not any(candidate in candidates for candidate in larger.chosen):
+        offered = self.chosen + candidates
+        log_ratios = np.array([c.left_out for c in offered], dtype=np.float32)
+        pool = fit_pool(self.sample, log_ratios, self.pool)
+        if not pool.weights[len(self.chosen) :].any():
             return self
-        effect = self.sample.design_effect(larger.scores - self.scores, self.expected, larger.expected)
-        return replace(larger, gain=self.gain + (self.pool.loss - larger.pool.loss) / effect)
+        scores, used = pool.scores(log_ratios), np.flatnonzero(pool.weights)
+        effect = self.sample.design_effect(scores - self.scores, self.expected, softmax(scores))
+        gain = self.gain + (self.pool.loss - pool.loss) / effect
+        pool = replace(pool, weights=pool.weights[used])
+        return CandidateModel(self.sample, [offered[k] for k in used], pool, scores, gain)
 
 
 def averaging_weights(penalised_gains: list[float], temperature: float) -> np.ndarray:
@@ -85,22 +80,17 @@ def average(empty: CandidateModel, models: list[CandidateModel], search_penalty:
     p_null = averaging_weights([search_penalty, max(gains)], 1.0)[0] if models else 1
     if p_null == 1:
         return empty
-    members = [
-        (share, CandidateModel.fit(empty.sample, model.chosen, model.pool, mix_prior=True))
-        for share, model in zip(averaging_weights(gains, TEMPERATURE), models, strict=True)
-        if share
-    ]
+    members = [pair for pair in zip(averaging_weights(gains, TEMPERATURE), models, strict=True) if pair[0]]
     weights: dict[Candidate, float] = {}
     for share, model in members:
         for candidate, weight in zip(model.chosen, model.pool.weights, strict=True):
             weights[candidate] = weights.get(candidate, 0.0) + share * weight
     strongest_first = sorted(weights, key=lambda candidate: -weights[candidate] * candidate.left_out.std())
-    prior_weight = sum(share * model.pool.prior_weight for share, model in members)
+    scores = np.sum([share * model.scores for share, model in members], axis=0)
     pool = Pool(
         weights=np.array([weights[candidate] for candidate in strongest_first]),
         offsets=np.sum([share * model.pool.offsets for share, model in members], axis=0),
-        prior_weight=float(p_null + (1 - p_null) * prior_weight),
         loss=float(sum(share * model.pool.loss for share, model in members)),
+        prior_weight=float(p_null + (1 - p_null) * fit_prior_weight(empty.sample, scores)),
     )
-    scores = np.sum([share * model.scores for share, model in members], axis=0)
     return CandidateModel(empty.sample, strongest_first, pool, scores)

@@ -41,7 +41,7 @@ def column_q(problem: Problem, column: int) -> float:
     """One column's Q by leaving one row out, from a single fit. It is 0 if chance could explain it."""
     features = Features.of([problem.typed[column]])
     with one_thread():
-        model = Search(Sample.of(features.arrays, problem.codes, problem.groups, features.texts)).model
+        model = Search(Sample(features.arrays, problem.codes, problem.groups, features.texts)).model
     return 1 - model.left_out_loss / entropy(class_shares(problem.codes)) if model.terms else 0.0
 
 
@@ -64,7 +64,7 @@ def fit_rows(X: TypedRows, codes: np.ndarray, groups: Any, times: Any, max_rows:
     features = Features.of(X.table, X.rows[rows], to_forecast=times is not None)
     with one_thread():
         groups = None if groups is None else groups[rows]
-        sample = Sample.of(
+        sample = Sample(
             features.arrays, codes[rows], groups, features.texts, in_time_order, features.kinds
         )
         search = Search(sample)

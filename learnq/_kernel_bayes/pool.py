@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.special import expit, log_expit, logit
+from scipy.optimize import minimize_scalar
 
 from learnq._kernel_bayes.newton import minimise
 from learnq._kernel_bayes.sample import Sample
@@ -12,10 +12,8 @@ from learnq._kernel_bayes.sample import Sample
 # Nats for each unit of weight, on a standardised term. Without it, separable classes get infinite weights.
 L1_PENALTY = 0.7
 # A beta prior on the prior's mixture weight, as pseudo-rows whose label is random and others whose label
-# follows the terms. The first keep the weight above 0. The second stop a weak, smooth trend from being
-# fitted as a sharp step with many random labels.
+# follows the terms. The first keep the weight above 0, and the second keep it small.
 RANDOM_ROWS, EXPLAINED_ROWS = 0.3, 10.0
-FIRST_PRIOR_WEIGHT, MOST_PRIOR_WEIGHT = 0.02, 0.6
 LEAST_OFFSET = -1000.0  # the optimiser needs a bound for every parameter
 
 
@@ -29,71 +27,66 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 class Pool:
     weights: np.ndarray  # one for each term, never negative
     offsets: np.ndarray  # the log prior, adjusted so that the classes keep their shares
-    prior_weight: float  # the prior's mixture weight: the share of every answer that is left to it
     loss: float  # leave-one-out, in nats summed over the training rows, with the L1 penalty
+    prior_weight: float = 0.0  # the prior's mixture weight: the share of every answer that is left to it
 
     @classmethod
     def empty(cls, sample: Sample) -> "Pool":
         log_prior = np.log(sample.prior[:, 0].astype(float))
-        return cls(np.zeros(0), log_prior, 0.0, float(-sample.n_rows * np.exp(log_prior) @ log_prior))
+        return cls(np.zeros(0), log_prior, float(-sample.n_rows * np.exp(log_prior) @ log_prior))
 
     def scores(self, log_ratios: np.ndarray) -> np.ndarray:
         return _scores(self.weights, self.offsets, log_ratios)
 
 
-def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool, mix_prior: bool) -> Pool:
+def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool) -> Pool:
     """Find the weights with the least leave-one-out loss. `log_ratios` has shape (terms, classes, rows).
 
-    `start` is a pool of the first few terms. Its offsets matter as much as its weights: from a poor start
-    the optimiser can settle for giving the prior all the weight that it may have.
+    `start` is a pool of the first few terms.
     """
     n_terms, n_classes, _ = log_ratios.shape
-    terms, centres, spreads = _standardised(log_ratios, sample.repeats / sample.n_rows)
+    # Each term is given mean 0 and variance 1, so that one penalty suits them all.
+    row_shares = sample.repeats / sample.n_rows
+    centres = log_ratios @ row_shares
+    terms = log_ratios - centres[:, :, None]
+    terms -= terms.mean(axis=1, keepdims=True)  # what raises every class alike changes nothing
+    spreads = np.sqrt((terms**2 @ row_shares).mean(axis=1)) + 1e-6
+    terms /= spreads[:, None, None]
+
     first = np.append(start.weights, np.zeros(n_terms - len(start.weights)))
-    parameters = np.concatenate(
-        [first * spreads, start.offsets + first @ centres, [logit(1 - FIRST_PRIOR_WEIGHT)]]
-    )
-    lower_bounds = np.repeat([0, LEAST_OFFSET, logit(1 - MOST_PRIOR_WEIGHT)], [n_terms, n_classes, 1])
-    best = minimise(partial(_PoolLoss, sample, terms, mix_prior), parameters, lower_bounds)
+    parameters = np.append(first * spreads, start.offsets + first @ centres)
+    lower_bounds = np.repeat([0, LEAST_OFFSET], [n_terms, n_classes])
+    best = minimise(partial(_PoolLoss, sample, terms), parameters, lower_bounds)
     weights = best.weights / spreads
-    return Pool(weights, best.offsets - weights @ centres, best.prior_weight, best.loss)
+    return Pool(weights, best.offsets - weights @ centres, best.loss)
+
+
+def fit_prior_weight(sample: Sample, scores: np.ndarray) -> float:
+    """The share of the prior that, mixed into the posterior of these scores, gives the least loss."""
+    posterior, prior = ((p * sample.one_hot).sum(axis=0, dtype=float) for p in (softmax(scores), sample.prior))
+
+    def loss(weight: float) -> float:
+        of_rows = sample.repeats @ np.log((1 - weight) * posterior + weight * prior)
+        return -(of_rows + RANDOM_ROWS * np.log(weight) + EXPLAINED_ROWS * np.log(1 - weight))
+
+    return float(minimize_scalar(loss, bounds=(0, 1)).x)
 
 
 class _PoolLoss:
-    """A pool's loss. The parameters are the weights, the offsets, and logit(1 - the prior's weight)."""
+    """A pool's loss, which is that of logistic regression. The parameters are the weights and the offsets."""
 
-    def __init__(self, sample: Sample, terms: np.ndarray, mix_prior: bool, parameters: np.ndarray) -> None:
-        self.sample, self.terms = sample, terms
-        self.mix_prior, self.parameters = mix_prior, parameters
-        self.weights, self.offsets = parameters[: len(terms)], parameters[len(terms) : -1]
-        self.prior_weight = float(expit(-parameters[-1])) if mix_prior else 0.0
+    def __init__(self, sample: Sample, terms: np.ndarray, parameters: np.ndarray) -> None:
+        self.sample, self.terms, self.parameters = sample, terms, parameters
+        self.weights, self.offsets = parameters[: len(terms)], parameters[len(terms) :]
         self.posterior = softmax(_scores(self.weights, self.offsets, terms))
-        earned = (1 - self.prior_weight) * (self.posterior * sample.one_hot).sum(axis=0)
-        given = earned + self.prior_weight * sample.own_prior
-        self.explained = earned / given  # how far the terms, and not the prior, explain each row's label
-        penalty = L1_PENALTY * self.weights.sum()
-        self.loss = float(penalty - (sample.repeats * np.log(given)).sum(dtype=float))
-        if mix_prior:
-            self.loss -= RANDOM_ROWS * log_expit(-parameters[-1]) + EXPLAINED_ROWS * log_expit(parameters[-1])
+        own = (self.posterior * sample.one_hot).sum(axis=0)
+        self.loss = float(L1_PENALTY * self.weights.sum() - (sample.repeats * np.log(own)).sum(dtype=float))
 
     def gradient_and_hessian(self) -> tuple[np.ndarray, np.ndarray]:
-        """As in logistic regression, but each row counts only as far as the terms explain it."""
-        sample, p = self.sample, self.posterior
-        counts = sample.repeats * self.explained
-        errors = sample.one_hot - p
-        # The gradient of each row's log-likelihood in the parameters.
-        by_row = np.concatenate([np.einsum("tci,ci->ti", self.terms, errors), errors, np.ones_like(p[:1])])
-        gradient = -(by_row @ counts).astype(float)
-        hessian = np.zeros((len(by_row), len(by_row)))
-        gradient[: len(self.terms)] += L1_PENALTY
-        hessian[:-1, :-1] = _covariance(self.terms, p, counts)
-        if not self.mix_prior:
-            return np.append(gradient[:-1], 0), hessian
-        all_rows = sample.n_rows + RANDOM_ROWS + EXPLAINED_ROWS
-        gradient[-1] = (sample.repeats - counts).sum(dtype=float) + RANDOM_ROWS - all_rows * self.prior_weight
-        hessian[-1, -1] = all_rows * self.prior_weight * (1 - self.prior_weight)
-        # A row that the terms get more wrong passes to the prior, which flattens the loss.
-        return gradient, hessian - (by_row * (counts * (1 - self.explained))) @ by_row.T
+        errors = (self.posterior - self.sample.one_hot) * self.sample.repeats
+        by_weight = self.terms.reshape(len(self.terms), -1) @ errors.ravel() + L1_PENALTY
+        gradient = np.concatenate([by_weight, errors.sum(axis=1)], dtype=float)
+        return gradient, _covariance(self.terms, self.posterior, self.sample.repeats).astype(float)
 
 
 def _covariance(terms: np.ndarray, p: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -114,15 +107,3 @@ def _covariance(terms: np.ndarray, p: np.ndarray, counts: np.ndarray) -> np.ndar
 
 def _scores(weights: np.ndarray, offsets: np.ndarray, terms: np.ndarray) -> np.ndarray:
     return offsets.astype(np.float32)[:, None] + weights.astype(np.float32) @ terms.swapaxes(0, 1)
-
-
-def _standardised(
-    log_ratios: np.ndarray, row_shares: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each term with mean 0 and variance 1, so that one penalty suits them all."""
-    centres = log_ratios @ row_shares
-    terms = log_ratios - centres[:, :, None]
-    terms -= terms.mean(axis=1, keepdims=True)  # what raises every class alike changes nothing
-    spreads = np.sqrt((terms**2 @ row_shares).mean(axis=1)) + 1e-6
-    terms /= spreads[:, None, None]
-    return terms, centres, spreads

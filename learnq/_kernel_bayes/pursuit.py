@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
+from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.direction import Direction, logarithm
 from learnq._kernel_bayes.sample import Sample
 from learnq._kernel_bayes.single_index import SingleIndex, significant, without_weakest
@@ -59,8 +60,11 @@ class Pursuit:
             self.filled @ self.filled.T / np.sqrt(self.squares * self.squares.T + 1e-12), 1
         )
 
-    def best(self, expected: np.ndarray) -> tuple[float, Direction] | None:
-        """The direction that adds most to this posterior, with its penalised gain. None may add anything."""
+    def best(self, expected: np.ndarray, least_q: float) -> tuple[float, Direction] | None:
+        """The direction that adds most to this posterior, with its penalised gain. None may add anything.
+
+        A rough direction is refined only if it already gains `least_q` of the baseline loss.
+        """
         if len(self.columns) < 2:
             return None
         expected = expected[:, :MOST_ROWS].astype(float)
@@ -68,11 +72,13 @@ class Pursuit:
         classes = np.arange(len(expected))[int(len(expected) == 2) :]
         residuals = (self.one_hot - expected)[classes]
         variances = (expected * (1 - expected))[classes]
+        baseline_loss = len(expected.T) * entropy(self.sample.prior)
+        least_gain = max(LEAST_EXCESS + 2 * self.sample.column_penalty, least_q * baseline_loss)
         best, most = None, LEAST_EXCESS
         for start in [*self._differences(), *self._fitted_starts(classes, residuals, variances)]:
             gains = _screen(self._index(start), residuals, variances)
             excess = gains.max() - start.chance_gain - np.log(len(classes))
-            if excess > most and gains.max() > LEAST_EXCESS + 2 * self.sample.column_penalty:
+            if excess > most and gains.max() > least_gain:
                 best, most = (start, classes[gains.argmax()]), excess
         if best is None:
             return None

@@ -16,6 +16,7 @@ from learnq._kernel_bayes.direction import Direction
 BLOCKS = 5  # with groups, rows are left out a fifth of the groups at a time
 # A design effect from G groups is itself noisy, so its excess over 1 is multiplied by 1 + 30 / G, up to 2.5.
 CAUTIOUS_GROUPS, MOST_CAUTION = 30, 2.5
+View = tuple[int, ...]  # the columns that a term looks at
 Bins = list[np.ndarray] | dict[int, np.ndarray]  # for each column, the fine bin of each row
 
 
@@ -23,7 +24,7 @@ class Term(Protocol):
     """One estimate of how a row's values raise or lower each class."""
 
     @property
-    def columns(self) -> tuple[int, ...]: ...
+    def columns(self) -> View: ...
 
     def log_ratio(self, bins: Bins) -> np.ndarray: ...
 
@@ -70,7 +71,6 @@ class Sample:
         self.counts = self.one_hot * self.repeats
         self.n_rows = float(self.repeats.sum(dtype=float))
         self.prior = self.counts.sum(axis=1, keepdims=True) / self.n_rows
-        self.own_prior = self.prior[self.codes, 0]
         self.blocks: list[np.ndarray] = []
         if self.groups is not None:
             self.groups = np.unique(self.groups, return_inverse=True)[1]

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from learnq._kernel_bayes.sample import Sample
+from learnq._kernel_bayes.sample import Sample, View
 
 COARSE_BINS = 4  # enough to show a curve, and few enough to leave rows in every cell
 MOST_ROWS = 20_000  # a pattern too faint to show in these is worth under 0.001 of Q
 MOST_VIEWS = 8  # of each family, in each round
 LEAST_Z = 1.5  # standard deviations. Below this a view almost never gains more than its penalty
 TRIPLE_ARITHMETIC = 3e8  # multiplications allowed for the triples
-
-View = tuple[int, ...]  # the one, two or three columns that a term looks at
 
 
 class Screen:

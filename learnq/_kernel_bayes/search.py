@@ -36,6 +36,8 @@ SMALL_LOSS, LARGE_LOSS = 0.01, 0.05  # of Q: see `Search.without`
 MOST_COLUMNS, MOST_PAIRED_COLUMNS = 100, 300  # these keep each step to seconds
 ARITHMETIC = 3e10  # multiplications allowed for one step whose cost is the square of the columns
 
+Models = list[CandidateModel]
+
 
 class Search:
     """Finds the `model` for a sample, and can then refit it without some of the columns."""
@@ -79,7 +81,7 @@ class Search:
         if lost > LARGE_LOSS * self.empty.pool.loss:
             tried = self._search(columns, [c for c in self.alone if dropped.isdisjoint(c.term.columns)])
         elif lost > SMALL_LOSS * self.empty.pool.loss and len(columns) > 1:
-            tried += self._interactions(_best(tried), columns)
+            tried += self._interactions(_best(tried), columns, SMALL_LOSS)
         return self._averaged(tried, columns)
 
     def _refitted(self, candidate: Candidate, dropped: set[int]) -> Candidate | None:
@@ -94,11 +96,11 @@ class Search:
             return replace(candidate, term=term, left_out=term.log_ratio(self.sample.bins, self.sample))
         return None
 
-    def _averaged(self, tried: list[CandidateModel], columns: list[int]) -> Model:
+    def _averaged(self, tried: Models, columns: list[int]) -> Model:
         models = [model for model in dict.fromkeys(tried) if model.chosen]
         return Model(average(self.empty, models, SEARCH_PENALTY if len(columns) > 1 else 0.0))
 
-    def _search(self, columns: list[int], alone: list[Candidate]) -> list[CandidateModel]:
+    def _search(self, columns: list[int], alone: list[Candidate]) -> Models:
         """Every model that was tried. `alone` has the terms that use one column each."""
         singles = _promising(_penalised(alone, len(alone), WEIGHT_PENALTY))
         singles = self._first(singles, MOST_COLUMNS, "the search starts from")
@@ -126,7 +128,7 @@ class Search:
         found = linear_candidates(self.sample, columns) if len(columns) > 1 else []
         return [candidate for candidate in found if candidate.gain > WEIGHT_PENALTY]
 
-    def _interactions(self, base: CandidateModel, columns: list[int]) -> list[CandidateModel]:
+    def _interactions(self, base: CandidateModel, columns: list[int], least_q: float = 0) -> Models:
         """Pairs and directions can each mimic the other, so both start from the same model."""
         best_first = sorted(columns, key=lambda j: -self.singles[j].gain)
         n_classes, n_rows = self.sample.one_hot.shape
@@ -134,14 +136,14 @@ class Search:
         most = int(np.clip(most_bins / (COARSE_BINS + 1), 2, MOST_PAIRED_COLUMNS))
         pairable = self._first(best_first, most, "pairs are sought only among")
         tried = [base, *self._corrected(base, pairable)]
-        if slanted := self._along_directions(base, [j for j in best_first if j in self.sample.numbers]):
+        if slanted := self._along_directions(base, [j for j in best_first if j in self.sample.numbers], least_q):
             along = [c for c in _best(slanted).chosen if c not in base.chosen]
             tried += slanted if _best(tried) is base else [*slanted, _best(tried).plus(along)]
             if directions := _best(tried).directions:
                 tried += self._corrected(_best(tried), directions + pairable)
         return tried
 
-    def _corrected(self, model: CandidateModel, columns: list[int]) -> list[CandidateModel]:
+    def _corrected(self, model: CandidateModel, columns: list[int]) -> Models:
         """The model after each round of corrections, for as long as they help."""
         screen = Screen(self.sample, columns)
         rounds = [model]
@@ -160,13 +162,13 @@ class Search:
         ranked = _promising(sorted(found, key=lambda c: c.penalty - c.gain))
         return [c for c in ranked if c.gain > ranked[0].gain / 10]  # the weak ones can wait a round
 
-    def _along_directions(self, model: CandidateModel, numbers: list[int]) -> list[CandidateModel]:
+    def _along_directions(self, model: CandidateModel, numbers: list[int], least_q: float) -> Models:
         """The model after each new direction, for as long as they help."""
         numbers = self._first(numbers, MOST_COLUMNS, "directions are sought only among")
         pursuits = [Pursuit(self.sample, numbers, in_logs) for in_logs in (False, True)]
         steps = [model]
         for _ in range(MOST_DIRECTIONS):
-            found = [best for pursuit in pursuits if (best := pursuit.best(steps[-1].expected))]
+            found = [best for pursuit in pursuits if (best := pursuit.best(steps[-1].expected, least_q))]
             _, direction = max(found, key=lambda best: best[0], default=(0, None))
             if not direction or direction in (self.sample.directions[j] for j in steps[-1].directions):
                 break
@@ -202,7 +204,7 @@ class Search:
             self.notes.append(note)
 
 
-def _best(models: list[CandidateModel]) -> CandidateModel:
+def _best(models: Models) -> CandidateModel:
     return max(models, key=lambda model: model.penalised_gain)
 
 

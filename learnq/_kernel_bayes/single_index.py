@@ -62,7 +62,8 @@ def _penalty_matrix(index: np.ndarray, free: np.ndarray) -> np.ndarray:
 
 
 def _log_loss(log_odds: np.ndarray, is_member: np.ndarray) -> float:
-    return float(np.logaddexp(0, log_odds).sum() - log_odds @ is_member)
+    softplus = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds)))  # quicker than np.logaddexp
+    return float(softplus.sum() - log_odds @ is_member)
 
 
 @dataclass
