@@ -6,8 +6,8 @@ Read it in this order. `axes` turns each column into bins, and `sample` holds th
 `binned`, `linear` (with `discriminant` and `logistic`), `joint` and `words` are the kinds of term, and
 `screen` picks the pairs to try. `pursuit` (with `single_index`) finds a `direction` across the columns.
 `pool` fits the terms' weights by `newton`, `candidate_model` evaluates and averages sets of terms, and
-`search` runs the steps. `model` predicts. `classifier` is the public class, and `fitted` is what the rest of
-learnq uses.
+`search` runs the steps. `model` predicts. `fitted` chooses the rows to fit, and `classifier` is the public
+class.
 """
 
 from learnq._kernel_bayes.classifier import KernelBayesClassifier

@@ -32,9 +32,7 @@ class BinnedTerm:
         return _at(self.table, np.ravel_multi_index(places, self.table.shape[1:]))
 
 
-def binned_candidate(
-    sample: Sample, columns: View, expected: np.ndarray | None = None
-) -> Candidate:
+def binned_candidate(sample: Sample, columns: View, expected: np.ndarray | None = None) -> Candidate:
     """Observed over expected kernel sums (equation 13.2), at the bandwidth that gains most.
 
     `expected` is each row's posterior so far, which at first is the prior.
@@ -71,9 +69,7 @@ def observed_over_expected(sums: np.ndarray, pseudo_rows: float = PSEUDO_ROWS) -
 class _Grid:
     """The observed and the expected count of each class in each cell."""
 
-    def __init__(
-        self, sample: Sample, columns: View, merges: list[np.ndarray], expected: np.ndarray
-    ) -> None:
+    def __init__(self, sample: Sample, columns: View, merges: list[np.ndarray], expected: np.ndarray) -> None:
         self.sample, self.expected = sample, expected
         self.columns, self.merges = columns, merges
         self.shape = tuple(int(into[-1]) + 1 for into in merges)

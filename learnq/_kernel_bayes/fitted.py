@@ -64,9 +64,7 @@ def fit_rows(X: TypedRows, codes: np.ndarray, groups: Any, times: Any, max_rows:
     features = Features.of(X.table, X.rows[rows], to_forecast=times is not None)
     with one_thread():
         groups = None if groups is None else groups[rows]
-        sample = Sample(
-            features.arrays, codes[rows], groups, features.texts, in_time_order, features.kinds
-        )
+        sample = Sample(features.arrays, codes[rows], groups, features.texts, in_time_order, features.kinds)
         search = Search(sample)
     if len(rows) > MOST_REFERENCES and any(isinstance(term, JointTerm) for term in search.model.terms):
         notes.append(

@@ -63,7 +63,8 @@ def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool) -> Pool:
 
 def fit_prior_weight(sample: Sample, scores: np.ndarray) -> float:
     """The share of the prior that, mixed into the posterior of these scores, gives the least loss."""
-    posterior, prior = ((p * sample.one_hot).sum(axis=0, dtype=float) for p in (softmax(scores), sample.prior))
+    posterior = (softmax(scores) * sample.one_hot).sum(axis=0, dtype=float)  # of each row's own class
+    prior = sample.prior[sample.codes, 0].astype(float)
 
     def loss(weight: float) -> float:
         of_rows = sample.repeats @ np.log((1 - weight) * posterior + weight * prior)

@@ -136,7 +136,7 @@ class Search:
         most = int(np.clip(most_bins / (COARSE_BINS + 1), 2, MOST_PAIRED_COLUMNS))
         pairable = self._first(best_first, most, "pairs are sought only among")
         tried = [base, *self._corrected(base, pairable)]
-        if slanted := self._along_directions(base, [j for j in best_first if j in self.sample.numbers], least_q):
+        if slanted := self._along_directions(base, best_first, least_q):
             along = [c for c in _best(slanted).chosen if c not in base.chosen]
             tried += slanted if _best(tried) is base else [*slanted, _best(tried).plus(along)]
             if directions := _best(tried).directions:
@@ -162,8 +162,9 @@ class Search:
         ranked = _promising(sorted(found, key=lambda c: c.penalty - c.gain))
         return [c for c in ranked if c.gain > ranked[0].gain / 10]  # the weak ones can wait a round
 
-    def _along_directions(self, model: CandidateModel, numbers: list[int], least_q: float) -> Models:
+    def _along_directions(self, model: CandidateModel, columns: list[int], least_q: float) -> Models:
         """The model after each new direction, for as long as they help."""
+        numbers = [j for j in columns if j in self.sample.numbers]
         numbers = self._first(numbers, MOST_COLUMNS, "directions are sought only among")
         pursuits = [Pursuit(self.sample, numbers, in_logs) for in_logs in (False, True)]
         steps = [model]

@@ -41,9 +41,8 @@ def words_candidate(sample: Sample, column: int) -> Candidate:
             log_ratio[:, block] = term.log_ratio({column: texts})
     gains = [sample.gain(log_ratio) for log_ratio in left_out]
     best = int(np.argmax(gains))
-    return Candidate(
-        WordsTerm((column,), word_log_ratios(uses, SMOOTHING[best])), left_out[best], gains[best]
-    )
+    term = WordsTerm((column,), word_log_ratios(uses, SMOOTHING[best]))
+    return Candidate(term, left_out[best], gains[best])
 
 
 def word_log_ratios(uses: np.ndarray, smoothing: float) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from learnq import learning_quotient
+from learnq._kernel_bayes.search import Search
 from tests.benchmarks.accuracy import FRESH_TABLES, design_tables, r_table
 from tests.benchmarks.problems import PROBLEMS, SLANTED, draw, gaussian
 
@@ -16,16 +17,19 @@ def nothing(*_):
     return []
 
 
+def without_singles(search, columns, _, search_all=Search._search):
+    return search_all(search, columns, [])
+
+
 def unpenalised(candidates, *_):
     return sorted(candidates, key=lambda candidate: -candidate.gain)
 
 
 # For each part, the names in learnq._kernel_bayes to replace.
 SWITCHES = {
-    "single columns": {"search.Search._singles": nothing},
+    "single columns": {"search.Search._search": without_singles},
     "corrections, pairs and triples": {"search.Search._corrections": nothing},
-    "triples that extend a pair": {"screen.Screen._extended": nothing},
-    "triples that no pair leads to": {"screen.Screen._parities": nothing},
+    "triples": {"screen.Screen._parities": lambda *_: np.zeros((0, 0, 0))},
     "sharp edges": {"binned.EDGE_PENALTY": np.inf},
     "sharp edges and second bandwidths": {"binned.STRONG_GAIN": np.inf},
     "all linear terms": {"search.linear_candidates": nothing},
@@ -36,7 +40,7 @@ SWITCHES = {
     "words": {"features.Features.texts": property(lambda _: {}, lambda *_: None)},
     "the prior's mixture weight": {"pool.EXPLAINED_ROWS": 1e5},
     "model averaging": {"candidate_model.TEMPERATURE": 1e-6},
-    "penalties": {"search._penalised": unpenalised, "search.LINEAR_PENALTY": 0, "search.SEARCH_PENALTY": 0},
+    "penalties": {"search._penalised": unpenalised, "linear.PENALTY": 0, "search.SEARCH_PENALTY": 0},
 }
 
 

@@ -20,10 +20,10 @@ def test_an_ordinary_table_meets_no_limit(six_useful_columns):
 @pytest.mark.parametrize(
     "limit, value, words",
     [
-        ("MOST_SINGLES", 5, "starts from the 5 columns"),
+        ("MOST_COLUMNS", 5, "starts from the 5 columns"),
         ("MOST_PAIRED_COLUMNS", 5, "pairs are sought only among the 5 columns"),
-        ("MOST_JOINT_COLUMNS", 5, "joint kernel"),
-        ("MOST_PURSUED_COLUMNS", 5, "directions are sought only among the 5 columns"),
+        ("MOST_COLUMNS", 5, "joint kernel"),
+        ("MOST_COLUMNS", 5, "directions are sought only among the 5 columns"),
         ("ARITHMETIC", 14_000, "linear terms"),
     ],
 )

@@ -12,26 +12,25 @@ from learnq._kernel_bayes.newton import minimise, newton_step
 from learnq._kernel_bayes.sample import Sample
 
 
-def loss_of(seed, mix_prior, n_classes=3):
+def loss_of(seed, n_classes=3):
     """Four terms: two that overlap, one that points the wrong way, and one of noise."""
     rng = np.random.default_rng(seed)
     true, noise = rng.normal(size=(2, n_classes, 400))
     codes = (2 * true + rng.gumbel(size=true.shape)).argmax(axis=0)
     terms = np.array([true + noise / 5, true, noise - true, noise[::-1]], dtype=np.float32)
-    return partial(pool._PoolLoss, Sample.of(list(true), codes, None), terms, mix_prior)
+    return partial(pool._PoolLoss, Sample(list(true), codes, None), terms)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
-@pytest.mark.parametrize("mix_prior", [False, True])
-def test_the_gradient_and_the_hessian_match_finite_differences(mix_prior, n_classes):
-    evaluate = loss_of(0, mix_prior, n_classes)
-    parameters = np.array([0.5, 0.8, 0.1, 0.2, *[0.3, -0.2, 0.1][:n_classes], 1.5])
+def test_the_gradient_and_the_hessian_match_finite_differences(n_classes):
+    evaluate = loss_of(0, n_classes)
+    parameters = np.array([0.5, 0.8, 0.1, 0.2, *[0.3, -0.2, 0.1][:n_classes]])
 
     def differences(function):
         return (approx_fprime(parameters, function, 0.01) + approx_fprime(parameters, function, -0.01)) / 2
 
     gradient, hessian = evaluate(parameters).gradient_and_hessian()
-    hessian[4:-1, 4:-1] -= 1  # which holds the offsets in place
+    hessian[4:, 4:] -= 1  # which holds the offsets in place
     assert gradient == pytest.approx(differences(lambda x: evaluate(x).loss), abs=0.02)
     assert hessian == pytest.approx(differences(lambda x: evaluate(x).gradient_and_hessian()[0]), abs=0.05)
 
@@ -46,12 +45,11 @@ def test_a_step_reaches_the_lowest_allowed_point_of_a_quadratic(seed):
     assert newton_step(gradient, hessian, least) == pytest.approx(lowest.x, abs=1e-3)
 
 
-@pytest.mark.parametrize("mix_prior", [False, True])
 @pytest.mark.parametrize("n_classes", [2, 5])
 @pytest.mark.parametrize("seed", range(3))
-def test_a_search_without_derivatives_finds_nothing_lower(seed, n_classes, mix_prior):
-    evaluate, lower_bounds = loss_of(seed, mix_prior, n_classes), np.repeat([0.0, -20.0], [4, n_classes + 1])
-    best = minimise(evaluate, np.append(np.zeros(4 + n_classes), 4.0), lower_bounds)
+def test_a_search_without_derivatives_finds_nothing_lower(seed, n_classes):
+    evaluate, lower_bounds = loss_of(seed, n_classes), np.repeat([0.0, -20.0], [4, n_classes])
+    best = minimise(evaluate, np.zeros(4 + n_classes), lower_bounds)
     bounds = [(low, 20) for low in lower_bounds]
     further = minimize(lambda x: evaluate(x).loss, best.parameters, method="Nelder-Mead", bounds=bounds)
     assert best.loss < further.fun + 0.05
@@ -61,18 +59,8 @@ def test_a_search_without_derivatives_finds_nothing_lower(seed, n_classes, mix_p
 def test_two_copies_of_a_term_share_the_weight_of_one():
     rng = np.random.default_rng(0)
     x = rng.normal(size=2000)
-    sample = Sample.of([x, x], (rng.random(2000) < expit(x)).astype(int), None)
+    sample = Sample([x, x], (rng.random(2000) < expit(x)).astype(int), None)
     one, two = (
-        pool.fit_pool(sample, np.array([[0 * x, x]] * n, np.float32), pool.Pool.empty(sample), False)
-        for n in (1, 2)
+        pool.fit_pool(sample, np.array([[0 * x, x]] * n, np.float32), pool.Pool.empty(sample)) for n in (1, 2)
     )
     assert two.weights.sum() == pytest.approx(one.weights[0], abs=1e-3)
-
-
-def test_the_prior_weight_stops_at_its_limit():
-    rng = np.random.default_rng(0)
-    x = rng.normal(size=20_000)
-    codes = np.where(rng.random(20_000) < 0.8, rng.integers(0, 2, 20_000), x > 0)
-    sample = Sample.of([x, x], codes, None)
-    fitted = pool.fit_pool(sample, np.array([[0 * x, x]], np.float32), pool.Pool.empty(sample), True)
-    assert fitted.prior_weight <= pool.MOST_PRIOR_WEIGHT + 1e-9

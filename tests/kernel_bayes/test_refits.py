@@ -3,13 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import softmax
 
 from learnq import feature_importance, learning_quotient
-from learnq._kernel_bayes.joint import joint_candidate, joint_without
-from learnq._kernel_bayes.linear import linear_candidates, linear_without
-from learnq._kernel_bayes.logistic import ridge_logistic_regression
-from learnq._kernel_bayes.sample import Sample, points
 
 
 @pytest.fixture(scope="module")
@@ -22,29 +17,6 @@ def clusters():
     return pd.DataFrame(x, columns=[*"abcd", "copy", "noise"]), y
 
 
-@pytest.fixture(scope="module")
-def sample(clusters):
-    X, y = clusters
-    return Sample.of(list(X.to_numpy().T), y, None)
-
-
-def test_logistic_regression_ends_where_it_would_from_scratch(sample):
-    term = linear_candidates(sample, [0, 1, 2, 3])[-1].term
-    quick = linear_without(sample, term, {1})
-    plain = ridge_logistic_regression(sample, points(quick.term.tables, sample.bins), [term.regularisation])
-    assert quick.term.columns == (0, 2, 3)
-    assert softmax(quick.left_out, axis=0) == pytest.approx(softmax(plain.left_out, axis=0), abs=0.005)
-
-
-def test_the_joint_kernel_is_the_product_of_the_other_columns_kernels(sample):
-    term = joint_candidate(sample, [0, 1, 2, 3], np.log(sample.prior) + 0 * sample.one_hot).term
-    x = np.column_stack([term.tables[j][sample.bins[j]] for j in (0, 2, 3)])
-    kernels = np.exp(-((x[1:] - x[0]) ** 2).sum(axis=1) / 2)
-    observed, expected = sample.one_hot[:, 1:] @ kernels, sample.prior[:, 0] * kernels.sum()
-    plain = np.log((observed + term.pseudo_rows) / (expected + term.pseudo_rows))
-    assert joint_without(sample, term, {1}).left_out[:, 0] == pytest.approx(plain, abs=1e-3)
-
-
 def test_with_many_classes_the_ranking_agrees_with_fits_from_scratch(clusters):
     X, y = clusters
     ranked = feature_importance(X, y, cv=3)
@@ -52,3 +24,14 @@ def test_with_many_classes_the_ranking_agrees_with_fits_from_scratch(clusters):
         lost = ranked.attrs["q"] - learning_quotient(X.drop(columns=name), y, cv=3).q
         assert ranked.loc[name, "q_unique"] == pytest.approx(lost, abs=0.01)
     assert ranked.loc["b", "q_unique"] > 0.05
+
+
+@pytest.mark.parametrize("strength", [0.5, 3])
+def test_a_copy_takes_the_place_of_a_column_in_a_pair(strength):
+    """A faint pair is found again by going on with the search, and a strong one by starting again."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(3000, 3)), columns=[*"abc"]).assign(copy=lambda t: t["a"])
+    y = rng.logistic(size=3000) < strength * np.sign(X["a"] * X["b"]) + X["c"] / 2
+    lost = feature_importance(X, y, cv=3)["q_unique"]
+    assert lost[["a", "copy"]].tolist() == pytest.approx([0, 0], abs=0.005)
+    assert lost["b"] > 0.02

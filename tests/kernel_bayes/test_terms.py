@@ -9,12 +9,12 @@ from scipy.special import softmax as scipy_softmax
 from sklearn.linear_model import LogisticRegression
 
 from learnq import textbook
-from learnq._kernel_bayes import binned, discriminant, pool
+from learnq._kernel_bayes import binned, pool
 from learnq._kernel_bayes.axes import CategoryAxis, NumberAxis
-from learnq._kernel_bayes.binned import GRID, PSEUDO_ROWS, binned_candidate, single_candidate
+from learnq._kernel_bayes.binned import GRID, PSEUDO_ROWS, binned_candidate
 from learnq._kernel_bayes.discriminant import _Scatter
 from learnq._kernel_bayes.joint import _Tuning, joint_candidate
-from learnq._kernel_bayes.linear import linear_candidates
+from learnq._kernel_bayes.linear import DISCRIMINANT, linear_candidate
 from learnq._kernel_bayes.sample import Sample, points
 from learnq._kernel_bayes.screen import Screen
 
@@ -25,7 +25,7 @@ def make_sample(seed=0, n_rows=90, grouped=False):
     codes = (x[0] * x[1] > 0).astype(int) + (x[2] > 0.8)
     x[2, :7] = np.nan
     groups = np.arange(n_rows) // 3 if grouped else None
-    return Sample.of([*x, rng.integers(0, 3, n_rows)], codes, groups)
+    return Sample([*x, rng.integers(0, 3, n_rows)], codes, groups)
 
 
 def prior_scores(sample):
@@ -33,7 +33,8 @@ def prior_scores(sample):
 
 
 def plain_kernel(sample, column, n_bins, bandwidth, i, k):
-    axis, _, bins = sample.merged(column, n_bins)
+    axis, into = sample.merged(column, n_bins)
+    bins = into[sample.bins[column]]
     if isinstance(axis, CategoryAxis):
         return textbook.category_kernel(bins[i], bins[k], bandwidth**2 / 4 / 3)
     missing = len(axis.counts) - 1
@@ -75,14 +76,13 @@ def test_counting_alike_rows_gives_the_same_single_term(column):
     x = np.where(rng.random(600) < 0.1, np.nan, rng.normal(size=600))
     levels = rng.geometric(0.02, 600)  # some have one row
     codes = (x > 0.3) + (levels % 2) * (rng.random(600) < 0.5)
-    sample = Sample.of([x, levels, rng.normal(size=600).round()], codes, None)
-    quick = single_candidate(sample, column)
-    plain = binned_candidate(sample, (column,), np.exp(prior_scores(sample)))
+    columns = [x, levels, rng.normal(size=600).round()]
+    counted, whole = Sample([columns[column]], codes, None), Sample(columns, codes, None)
+    assert len(counted.codes) < 600
+    quick, plain = binned_candidate(counted, (0,)), binned_candidate(whole, (column,))
     for ours, theirs in zip([quick, *quick.siblings], [plain, *plain.siblings], strict=True):
-        assert ours.left_out == pytest.approx(theirs.left_out, abs=1e-4)
-        assert ours.term.log_ratio(sample.own_bins) == pytest.approx(
-            theirs.term.log_ratio(sample.own_bins), abs=1e-4
-        )
+        assert ours.gain == pytest.approx(theirs.gain, abs=0.01)
+        assert ours.term.table == pytest.approx(theirs.term.table, abs=1e-4)
 
 
 @pytest.mark.parametrize("n_columns", [4, 60])
@@ -100,10 +100,9 @@ def test_the_discriminant_leaves_one_out_exactly(n_columns):
         assert quick[:, i] == pytest.approx(refitted)
 
 
-def test_the_discriminant_is_the_limit_of_a_wide_kernel_density(monkeypatch):
-    monkeypatch.setattr(discriminant, "SHRINKAGE", (3.0,))
+def test_the_discriminant_is_the_limit_of_a_wide_kernel_density():
     sample = make_sample()
-    term = linear_candidates(sample, [0, 1, 2, 3])[0].term
+    term = linear_candidate(sample, [0, 1, 2, 3], DISCRIMINANT, "rank", [3.0]).term
     x, codes, bandwidth = points(term.tables, sample.bins), sample.codes, 1000
     residuals = x - np.array([x[codes == c].mean(axis=0) for c in range(3)])[codes]
     covariance = (residuals.T @ residuals + 3 * np.eye(x.shape[1])) / (90 + 3)
@@ -131,8 +130,9 @@ def test_the_joint_term_is_equation_13_2(grouped):
 
 def test_the_joint_kernel_smooths_a_useless_column_away():
     sample = make_sample(n_rows=600)
-    inverse_bandwidths = joint_candidate(sample, [0, 1, 2, 3], prior_scores(sample)).term.inverse_bandwidths
-    assert inverse_bandwidths.get(3, 0) < 0.25 * min(inverse_bandwidths[0], inverse_bandwidths[1])
+    tables = joint_candidate(sample, [0, 1, 2, 3], prior_scores(sample)).term.tables
+    spans = {j: np.ptp(table) for j, table in tables.items()}  # in bandwidths
+    assert spans.get(3, 0) < 0.5 < 5 < min(spans[0], spans[1])
 
 
 def test_the_joint_gradient_matches_finite_differences():
@@ -150,8 +150,8 @@ def test_pooling_two_classes_is_logistic_regression_with_no_negative_weights(mon
     x = rng.normal(size=(3, 2000))
     codes = (rng.random(2000) < expit(x[0] + 0.5 * x[1] - x[2] - 1)).astype(int)
     log_ratios = np.stack([0 * x, x], axis=1).astype(np.float32)
-    sample = Sample.of(list(x), codes, None)
-    fitted = pool.fit_pool(sample, log_ratios, pool.Pool.empty(sample), mix_prior=False)
+    sample = Sample(list(x), codes, None)
+    fitted = pool.fit_pool(sample, log_ratios, pool.Pool.empty(sample))
     logistic = LogisticRegression(C=np.inf).fit(x[:2].T, codes)
     assert fitted.weights == pytest.approx([*logistic.coef_[0], 0], abs=0.01)
     plain = textbook.pooled_posterior(
@@ -164,28 +164,14 @@ def test_the_prior_weight_finds_the_share_of_random_labels():
     rng = np.random.default_rng(0)
     x = rng.normal(size=4000)
     codes = np.where(rng.random(4000) < 0.2, rng.integers(0, 2, 4000), x > 0)
-    log_ratios = np.array([[0 * x, x]], dtype=np.float32)
-    sample = Sample.of([x, x], codes, None)
-    fitted = pool.fit_pool(sample, log_ratios, pool.Pool.empty(sample), mix_prior=True)
-    assert fitted.prior_weight == pytest.approx(0.2, abs=0.03)
-
-
-def test_mixing_in_the_prior_does_not_lose_a_fit_whose_offsets_are_far_from_the_prior():
-    """One value rules a class out, so its term has a large weight, which the offsets must cancel."""
-    rng = np.random.default_rng(0)
-    sent = rng.random(3000) < 0.3
-    codes = ((rng.random(3000) < 0.12) & ~sent).astype(int)
-    log_ratios = np.array([[0 * sent, np.where(sent, -0.3, 0.2)]], dtype=np.float32)
-    sample = Sample.of([1.0 * sent] * 2, codes, None)
-    sure = pool.fit_pool(sample, log_ratios, pool.Pool.empty(sample), mix_prior=False)
-    mixed = pool.fit_pool(sample, log_ratios, sure, mix_prior=True)
-    assert mixed.prior_weight < 0.01 and mixed.loss == pytest.approx(sure.loss, abs=5)
+    scores = np.array([0 * x, 20 * np.sign(x)], dtype=np.float32)
+    assert pool.fit_prior_weight(Sample([x, x], codes, None), scores) == pytest.approx(0.2, abs=0.03)
 
 
 def test_the_screen_ranks_the_interacting_pair_first():
     x = np.random.default_rng(0).normal(size=(30, 500))
-    sample = Sample.of(list(x), (x[4] * x[17] > 0).astype(int), None)
-    _, (pairs, _), *_ = Screen(sample, list(range(30))).families(np.exp(prior_scores(sample)), [])
+    sample = Sample(list(x), (x[4] * x[17] > 0).astype(int), None)
+    _, (pairs, _), *_ = Screen(sample, list(range(30))).families(np.exp(prior_scores(sample)))
     assert pairs[0] == (4, 17)
 
 
