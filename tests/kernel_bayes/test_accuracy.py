@@ -114,9 +114,9 @@ def test_the_classifier_uses_time_as_the_folds_do():
     assert losses(time=past).mean() < losses().mean() - 0.05
 
 
-def test_terms_name_their_methods_and_the_prior_weight_has_two_names():
+def test_terms_name_their_methods():
     X, y, _ = draw(PROBLEMS["trend in 12 correlated"], 500, seed=0)
     model = KernelBayesClassifier().fit(X, y)
-    linear = model.terms_.query("kind == 'wide'")["method"]
+    linear = model.terms_.query("kind == 'linear'")["method"]
     assert len(linear) and set(linear) <= {"linear discriminant", "ridge logistic regression"}
     assert 0 < model.prior_weight_ < 0.2
