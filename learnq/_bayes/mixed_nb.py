@@ -13,10 +13,10 @@ from learnq._bayes.base import BayesClassifier, relative
 from learnq._bayes.counting import check_alpha
 from learnq._bayes.kde import class_density
 from learnq._support.notes import Note, announce, listed, warning
-from learnq._tables.columns import MISSING, Column
+from learnq._tables.columns import MANY_LEVELS, MISSING, Column
 from learnq._tables.frames import require_columns
-from learnq._tables.from_text import MANY_LEVELS, context_of
 from learnq._tables.measurements import finite_or_missing, outlier_notes, refuse_huge, spread_of
+from learnq._tables.parsing import Context
 
 KINDS = ("bernoulli", "categorical", "multinomial", "gaussian", "kde")
 VARIANCE_FLOOR = 1e-9  # of the column's own variance, so that no other column's units matter
@@ -199,7 +199,7 @@ def _smoothed(counts: np.ndarray, alpha: float) -> np.ndarray:
 
 def _decide_kinds(frame: pd.DataFrame, kinds: Any) -> tuple[dict[Hashable, str], list[Column], list[Note]]:
     """Each column's kind, as asked for or as its values suggest, and how to read it as that kind."""
-    asked, context = _by_column(kinds, frame), context_of(frame)
+    asked, context = _by_column(kinds, frame), Context([values for _, values in frame.items()])
     decided, columns, notes = {}, [], []
     for name, values in frame.items():
         kind = asked.get(name)

@@ -1,7 +1,8 @@
 """From a file, as someone saved it, to a typed table.
 
-`delimited` (with `splitting`) and `workbook` turn a file into a `grid` of text. `header` and `layout` find
-the table in the grid, and `columns` gives each column its type. `table` joins the steps.
+`delimited` (with `decoding`) and `workbook` turn a file into a `grid` of cells, and `header` and `layout`
+find the table in the grid. `table` joins the steps, and types each column by the rules that also type a
+DataFrame's text, in `learnq._tables.parsing`.
 """
 
 from learnq._reading.table import read_table

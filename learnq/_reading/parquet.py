@@ -19,6 +19,8 @@ def read_parquet(file: BinaryIO) -> tuple[pd.DataFrame, list[str]]:
     except (pa.ArrowException, OSError) as error:
         raise ValueError("the Parquet file is damaged or cut short; save it again") from error
     frame = frame.copy()  # Arrow's own memory cannot be edited
+    for nested in (field.name for field in stored.schema_arrow if pa.types.is_nested(field.type)):
+        frame[nested] = frame[nested].map(str, na_action="ignore")
     if frame.empty:
         raise ValueError("the Parquet file is empty; save the table again")
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:

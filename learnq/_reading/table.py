@@ -1,34 +1,20 @@
 """`read_table`, which takes a file through each step of the reader."""
 
 import os
-import warnings
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
-from learnq._reading.columns import read_column
 from learnq._reading.grid import check_size
 from learnq._reading.layout import cut_table, name_columns
 from learnq._support.notes import Note, announce, attach, listed
-from learnq._tables.parsing import Context
+from learnq._tables.levels import as_shown
+from learnq._tables.parsing import Context, parse, parse_labels
+from learnq._tables.parsing.cells import TEXT
+from learnq._tables.parsing.numbers import whole_if_possible
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip (.xlsx and .ods) and an .xls file begin
-ROWS_FOR_THREADS = 50_000  # on shorter columns the time goes in Python, where threads only take turns
-
-
-@dataclass(frozen=True)
-class RawTable:
-    """A file's named columns, before they have their types."""
-
-    columns: dict[str, pd.Series]
-    separator: str | None  # None in a workbook
-    place: str  # what the columns' index counts
-    notes: list[Note]
 
 
 def read_table(
@@ -57,21 +43,24 @@ def read_table(
         True takes the first full row as the header, whatever it looks like. False names the columns
         ``"1"``, ``"2"`` and so on.
     categorical : iterable of str, optional
-        Columns to keep as text, even if they look like values, and in which ``CO`` is not ``Co``.
+        Columns to return as pandas categories of text, even if they look like values, and in which ``CO``
+        is not ``Co``.
     decimal : {".", ","}, optional
         The decimal mark in numbers that can be read in two ways, such as ``1,234``. By default the rest of
-        the column decides, then the other columns. A comma-separated file is then taken to use a point.
+        the column decides. Failing that, commas between the cells mean a point and a note says so; other
+        files follow their other columns. If the signs disagree, the file is refused.
     dayfirst : bool, optional
         Whether ``01/02/2024`` is 1 February. By default the other dates in the file decide.
     encoding : str, optional
-        The encoding of a text file. By default UTF-8 if the file is valid as that. If not, charset-normalizer
-        chooses among UTF-16, UTF-32, Windows-1252, Windows-1251, GBK and Shift-JIS. A few signs or rare
-        letters among digits can mislead it, so a note names its choice.
+        The encoding of a text file. By default a byte order mark decides, then UTF-8 if the file is valid
+        as that. Other files are taken for Windows-1252 unless they look like Windows-1251, GBK or Shift-JIS.
+        A table has too little prose to be sure of that, so a note names the choice.
 
     Returns
     -------
     pandas.DataFrame
-        Columns of int64, float64, datetime64, timedelta64, bool or text. ``frame.attrs["notes"]`` is a
+        Columns of int64, float64, datetime64, timedelta64, bool, text or category.
+        ``frame.attrs["notes"]`` is a
         list of sentences that say what was changed, skipped or interpreted.
 
     Raises
@@ -93,7 +82,8 @@ def read_table(
 
     **Layout.** Titles, empty rows, a row of units or dashes under the header, repeated headers, and totals
     and footers at the end are skipped. So is an unnamed first column of row numbers, as pandas and R write.
-    Two header rows are joined, as in ``Size height``. A blank name becomes ``column 3`` and a repeated one
+    A second row of names is joined to the first, as in ``Size height``.
+    A blank name becomes ``column 3`` and a repeated one
     ``age (2)``. A named Parquet index becomes a column, and a cell merged over rows fills each of them.
 
     **Missing values** are blanks, ``NA``, ``N/A``, ``NaN``, ``NULL``, ``?`` and spreadsheet errors.
@@ -102,18 +92,19 @@ def read_table(
     missing, unless the column is a short scale such as 0, 1, 2, 3+.
 
     **Numbers** may have thousands separators, a currency or a unit. ``(12)`` is -12 and ``12%`` is 0.12.
-    Codes with leading zeros, and integers too long to store exactly, stay text. A spreadsheet's day numbers,
-    such as 45306, stay numbers. ``3.1`` and ``3.10`` are one number, and a note says so in case they are
-    codes.
+    ``1.2m`` beside ``800000`` is refused. Codes stay text: ``007``, ``12E345``, integers too long to store
+    exactly, and ``3.1`` beside ``3.10`` among at most 12 values. A spreadsheet's day numbers, such as 45306,
+    stay numbers.
 
-    **Dates** may have English month names. A two-digit year lies from 1969 to 2068. Times with a zone are
-    converted to UTC. **Times** of day (``13:05``, ``1:05PM``) and durations (``26:03:04``) become timedeltas.
-    ``45:30`` is hours and minutes, except beside times such as ``1:02:10``.
+    **Dates** may have English month names. A two-digit year lies from 1969 to 2068. A time keeps the hour
+    that its own clock shows: text loses its offset, and a Parquet column keeps its zone. **Times** of day
+    (``13:05``, ``1:05PM``) and durations (``26:03:04``) become timedeltas. ``45:30`` is hours and minutes,
+    except beside times such as ``1:02:10``.
 
-    **Labels** that differ only by case, spaces or a final full stop take their commonest spelling (with a
-    warning if they are as short as ``CO``), unless they are codes with both spellings common: ``Aa``, ``aa``.
+    **Labels** that differ only by case, spaces or a final full stop take their commonest spelling, unless
+    they are codes with both spellings common: ``Aa``, ``aa``.
 
-    **Limits.** 2 GB, on disk or as an unpacked workbook; 10,000 columns; 200 million cells. An ``.xlsx``
+    **Limits.** 2 GB, on disk or as an unpacked workbook; 10,000 columns; 200 million cells. A
     sheet that stray cells stretch over more than 10 million empty ones is refused.
 
     Examples
@@ -129,7 +120,7 @@ def read_table(
     1   980.0    NaN    Yes
     2  2100.0  0.070     No
     >>> loans.attrs["notes"][1]
-    "Skipped 1 line above the table: 'Loans'."
+    "Skipped 1 row above the table: 'Loans'."
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal= (--decimal) must be '.' or ',', not {decimal!r}")
@@ -138,71 +129,65 @@ def read_table(
     keep_text = {categorical} if isinstance(categorical, str) else set(map(str, categorical))
     failure = f"Cannot read {os.fspath(path)!r}"
     try:
-        raw = read_raw(Path(path).expanduser(), sheet, header, encoding)
-        context = Context(
-            decimal, dayfirst, raw.separator, list(raw.columns.values()), raw.place, in_file=True
-        )
-        frame, column_notes = read_columns(raw.columns, keep_text, context)
+        body, written, separator, notes = read_cells(Path(path).expanduser(), sheet, header, encoding)
+        names, name_notes = name_columns(body, written, header is False)
+        columns = {name: body[position].rename(name) for name, position in names.items()}
+        if unknown := sorted(keep_text - set(columns)):
+            found = f"{listed(unknown)}, but the columns are {listed(columns, 30)}"
+            raise ValueError(f"categorical= (--categorical) names {found}")
+        context = Context(list(columns.values()), decimal, dayfirst, separator)
+        read = {name: read_column(cells, name in keep_text, context) for name, cells in columns.items()}
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         raise type(error)(f"{failure}: {cause}; check the name and the folder.") from None
     except ValueError as error:
         raise ValueError(f"{failure}: {' '.join(str(error).splitlines())}.") from error.__cause__
-    notes = raw.notes + column_notes
+    frame = pd.DataFrame({name: values.array for name, (values, _) in read.items()}, copy=False)
+    notes += name_notes + [note for _, its_notes in read.values() for note in its_notes]
     attach(frame, notes)
     announce(notes)
     return frame
 
 
-def read_raw(path: Path, sheet: str | int | None, header: bool | None, encoding: str | None) -> RawTable:
-    """Each format's library loads only when it is needed."""
-    size = path.stat().st_size
-    check_size(size)
+def read_cells(
+    path: Path, sheet: str | int | None, header: bool | None, encoding: str | None
+) -> tuple[pd.DataFrame, list[str], str, list[Note]]:
+    """The rows of data, the names, the separator and notes. Each format's library loads when it is needed."""
+    check_size(path.stat().st_size)
     with path.open("rb") as file:
         start = file.peek(8)  # which tells the format, since an extension may be wrong
-        if sheet is not None and not start.startswith(WORKBOOKS):
-            raise ValueError("it is not a workbook, so leave out sheet= (--sheet)")
-        if start.startswith(b"PAR1\x15"):  # a text file could begin with a column named PAR1
-            from learnq._reading.parquet import read_parquet
-
-            body, written = read_parquet(file)  # programs write it, with the habits of a plain CSV
-            names, notes = name_columns(body, written, header is False)
-            return RawTable(by_name(body, names), ",", "row", notes)
         if start.startswith(WORKBOOKS):
             from learnq._reading.workbook import read_workbook
 
-            grid, file_notes = read_workbook(file, sheet)
+            grid, notes = read_workbook(file, sheet)
+        elif not start:
+            raise ValueError("the file is empty; save the table again")
+        elif sheet is not None:
+            raise ValueError("it is not a workbook, so leave out sheet= (--sheet)")
+        elif start.startswith(b"PAR1\x15"):  # a text file could begin with a column named PAR1
+            from learnq._reading.parquet import read_parquet
+
+            return *read_parquet(file), ",", []  # programs write it, with the habits of a plain CSV
         else:
             from learnq._reading.delimited import read_delimited
 
-            # Asking for a file's size saves a copy of its bytes. A pipe's size is not its length.
-            grid, file_notes = read_delimited(file.read(size if size and path.is_file() else -1), encoding)
+            grid, notes = read_delimited(file.read(), encoding)
     body, written, layout_notes = cut_table(grid, header)
-    names, name_notes = name_columns(body, written, header is False)
-    if grid.stored is not None:
-        body = grid.stored.loc[body.index]
-    return RawTable(by_name(body, names), grid.separator, grid.place, file_notes + layout_notes + name_notes)
+    return body, written, grid.separator, notes + layout_notes
 
 
-def by_name(body: pd.DataFrame, names: dict[str, int]) -> dict[str, pd.Series]:
-    return {name: body[position].rename(name) for name, position in names.items()}
-
-
-def read_columns(
-    columns: dict[str, pd.Series], keep_text: set[str], context: Context
-) -> tuple[pd.DataFrame, list[Note]]:
-    if unknown := sorted(keep_text - set(columns)):
-        names = f"{listed(unknown)}, but the columns are {listed(columns, 30)}"
-        raise ValueError(f"categorical= (--categorical) names {names}")
-
-    def read(name: str) -> tuple[pd.Series, list[Note]]:
-        column = columns[name]
-        own = column.set_axis(column.index[:])  # an index builds its look-up table lazily, with no lock
-        values, notes = read_column(own, name in keep_text, context)
-        return values.reset_index(drop=True), notes
-
-    n_threads = pa.cpu_count() if max(map(len, columns.values())) >= ROWS_FOR_THREADS else 1
-    # pandas changes the filters of warnings for moments, and two threads could leave a change in force.
-    with warnings.catch_warnings(), ThreadPoolExecutor(n_threads) as pool:
-        typed, notes = zip(*pool.map(read, columns), strict=True)
-    return pd.DataFrame(dict(zip(columns, typed, strict=True)), copy=False), list(chain(*notes))
+def read_column(column: pd.Series, keep_text: bool, context: Context) -> tuple[pd.Series, list[Note]]:
+    """A column as numbers, dates, times, true or false, or text with one spelling for each label."""
+    if (column.dtype.kind in "fiubmM" or column.dtype == "category") and not keep_text:  # from Parquet
+        return whole_if_possible(column.astype(float)) if column.dtype.kind == "f" else column, []
+    parsed, notes = (None, []) if keep_text else parse(column, context)
+    if parsed is not None:
+        return parsed.values, notes
+    text = column if column.dtype == TEXT else column.astype(object).map(as_shown, na_action="ignore")
+    labels, label_notes = parse_labels(text, merge=not keep_text)
+    values = labels.values
+    if keep_text or values.isna().all():
+        values = values.astype("category" if keep_text else float)
+    elif {str(label).lower() for label in values.unique()} <= {"true", "false"}:
+        values = values.str.lower() == "true"
+    return values, notes + label_notes

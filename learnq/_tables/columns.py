@@ -1,21 +1,23 @@
 """Whatever the caller's columns are, learnq reads each as numbers or as categories."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 
 from learnq._support.notes import Note, warning
-from learnq._tables.from_text import MANY_LEVELS, parse_if_values, without_zones
 from learnq._tables.levels import factorize
-from learnq._tables.parsing import Ambiguous, Context, Notation
+from learnq._tables.parsing import Ambiguous, Context, Notation, parse, parse_labels
 
 MISSING, UNSEEN = -1, -2  # the codes of a category that has no level
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 _DATES = {"datetime", "datetime64", "date"}
+MANY_LEVELS = 20  # beyond this, a category's levels are better used in their order, if they have one
 LARGEST = 1e300  # leaves room for sums and differences
 _EXACT_UP_TO = 2**53  # beyond this, a float cannot hold every whole number
 _EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")  # in nanoseconds, a date such as 9999-12-31 would overflow
@@ -31,7 +33,7 @@ class Column:
     order: pd.Index | None = None  # the levels of a long ordered category, which is read as their ranks
     is_date: bool = False
     zone: Any = None  # the time zone of a date, if all its rows have the same one
-    notation: Notation | None = None  # of values that came as text
+    notation: Notation | None = None  # of values or labels that came as text
     ambiguous: bool = False  # values that were left as text, since they can be read in two ways
 
     @classmethod
@@ -49,15 +51,25 @@ class Column:
 
     @classmethod
     def _fit_text(cls, values: pd.Series, context: Context | None) -> tuple["Column", np.ndarray, list[Note]]:
+        """Text is read by the rules for a file's cells. A pandas category is taken as it is."""
         codes, levels = factorize(values)
+        name, texts = values.name, [level for level in levels if isinstance(level, str)]
+        # astype(str) is the usual way to say that 1, 2 and 3 are codes.
+        are_codes = len(levels) <= MANY_LEVELS and "".join(texts).isdigit()
+        if values.dtype == "category" or not texts or are_codes:
+            return cls(name, levels), codes, []
         try:
-            parsed, notes = parse_if_values(values, levels, context)
+            parsed, notes = parse(values, context) if re.search(r"\d", "".join(texts)) else (None, [])
         except Ambiguous as ambiguity:
             remedy = "Convert it with pandas.to_datetime or pandas.to_numeric, which can be told which."
-            note = warning(f"{ambiguity}, so the column was kept as text. {remedy}", [values.name])
-            return cls(values.name, levels, ambiguous=True), codes, [note]
+            note = warning(f"{ambiguity.cause}, so the column was kept as text. {remedy}", [name])
+            return cls(name, levels, ambiguous=True), codes, [note]
         if parsed is None:
-            return cls(values.name, levels), codes, notes
+            parsed, label_notes = parse_labels(values)
+            codes, levels = factorize(parsed.values)
+            return cls(name, levels, notation=parsed.notation), codes, notes + label_notes
+        text = f"Column {name!r} holds {parsed.notation.kind}s stored as text, and is read as such."
+        notes.insert(0, Note(f"{text} If they are codes, convert it with astype('category').", (name,)))
         column = cls.of_numbers(parsed.values)
         return replace(column, notation=parsed.notation), column.read(parsed.values), notes
 
@@ -65,7 +77,7 @@ class Column:
     def of_numbers(cls, values: pd.Series) -> "Column":
         """Read a column as numbers, whatever its type."""
         if _held(values) in _DATES | {"period"}:
-            return cls(values.name, is_date=True, zone=getattr(values.dtype, "tz", None))
+            return cls(values.name, is_date=True, zone=getattr(_from_arrow(values).dtype, "tz", None))
         if _held(values) != "integer" or not (np.abs(as_numbers(values)) > _EXACT_UP_TO).any():
             return cls(values.name)
         middle = int(np.sort(values.dropna().to_numpy())[values.count() // 2])
@@ -86,12 +98,11 @@ class Column:
 
     def clock(self, values: pd.Series, seconds: np.ndarray) -> np.ndarray:
         """A date's `seconds`, which `read` gave in UTC, by the local clock."""
+        values = _from_arrow(values)
         if isinstance(values.dtype, pd.DatetimeTZDtype):
             values = values.dt.tz_convert(self.zone or values.dt.tz).dt.tz_localize(None)
         elif values.dtype == object and _held(values) == "datetime":  # each row may have its own zone
             values = values.map(lambda moment: moment.replace(tzinfo=None), na_action="ignore")
-        elif self.notation and not holds_numbers(values) and (local := without_zones(values)) is not None:
-            values = local
         else:
             return seconds
         return self.read(values)
@@ -135,6 +146,11 @@ def as_numbers(values: pd.Series) -> np.ndarray:
             f"Column {values.name!r} holds text where numbers are needed. Convert it with "
             "pandas.to_numeric, or fit a KernelBayesClassifier, which takes categories too."
         ) from None
+
+
+def _from_arrow(values: pd.Series) -> pd.Series:
+    """Arrow's timestamps as pandas's own, which show their zone."""
+    return pa.array(values).to_pandas() if isinstance(values.dtype, pd.ArrowDtype) else values
 
 
 def _held(values: pd.Series) -> str:

@@ -37,7 +37,7 @@ def _as_moments(time: pd.Series) -> tuple[np.ndarray, list[Note]]:
     try:
         parsed, notes = parse(time)
     except Ambiguous as ambiguity:
-        raise ValueError(f"The time cannot be read: {ambiguity}. {remedy}") from None
+        raise ValueError(f"The time cannot be read: {ambiguity.cause}. {remedy}") from None
     if parsed is not None:
         return Column.of_numbers(parsed.values).read(parsed.values), notes
     # Months and quarters, such as 2024-03 and 2024Q1, are in order as they are written.

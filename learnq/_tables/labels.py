@@ -8,13 +8,9 @@ import pandas as pd
 from sklearn.utils import column_or_1d
 
 from learnq._tables.frames import as_frame, require_columns
+from learnq._tables.levels import as_shown
 
 MAX_CLASSES = 200
-
-
-def as_shown(cell: object) -> str:
-    """A cell as text. A workbook, or a column with a missing value, stores the whole number 3 as 3.0."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def names_a_column(y: Any, X: Any = None) -> bool:

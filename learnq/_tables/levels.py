@@ -8,6 +8,11 @@ class CellError(TypeError, ValueError):
     """A cell that is no single value. scikit-learn expects the first base, and our users the second."""
 
 
+def as_shown(cell: object) -> str:
+    """A cell as text. A workbook, or a column with a missing value, stores the whole number 3 as 3.0."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
 def factorize(values: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """A column's different values, and each row's position among them."""
     try:

@@ -13,6 +13,7 @@ from learnq._tables.counts import checked_counts, checked_weights, deal, weight_
 from learnq._tables.duplicates import copy_groups
 from learnq._tables.groups import group_codes, time_ranks
 from learnq._tables.labels import encode, split_label
+from learnq._tables.parsing import parse_labels
 from learnq._tables.problem import Problem
 from learnq._tables.roles import predictors, take_roles
 from learnq._tables.sampling import draw
@@ -40,6 +41,9 @@ def prepare(
     counts = checked_counts(roles["counts"]) if "counts" in roles else None
     weights = checked_weights(roles["sample_weight"]) if "sample_weight" in roles else None
     task, notes = amounts.choose_task(label, task, counts)
+    if pd.api.types.infer_dtype(label) == "string":  # as in a file, Yes and yes are one class, and ? is none
+        parsed, spelling_notes = parse_labels(label)
+        label, notes = parsed.values, notes + spelling_notes
     problem = Problem(
         given=predictors(frame, given, drop, keeps_dates),
         rows=np.arange(len(frame)),
@@ -126,14 +130,6 @@ def _without_lone_classes(problem: Problem) -> Problem:
 
 
 def _class_notes(problem: Problem) -> Iterator[Note]:
-    # A missing value turns into one of these words when a label is converted to text.
-    if blanks := [
-        c for c in problem.classes if isinstance(c, str) and c.strip() in ("", "nan", "NaN", "<NA>")
-    ]:
-        text = (
-            f"The label {problem.label_name!r} has the value {listed(blanks)}, which is counted as a class."
-        )
-        yield warning(f"{text} If it means missing, replace it with NaN.")
     if len(rare := problem.classes[np.bincount(problem.codes, problem.counts) < RARE_CLASS]):
         text = f"{each('The class', rare)} is rare, with fewer than {RARE_CLASS} cases"
         yield warning(f"{text}, so Q says little about it. Collect more, or merge it with another class.")

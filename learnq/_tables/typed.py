@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._support.notes import Note, Severity, each
-from learnq._tables.columns import LARGEST, Column
-from learnq._tables.from_text import MANY_LEVELS, context_of
+from learnq._tables.columns import LARGEST, MANY_LEVELS, Column
 from learnq._tables.levels import factorize
 from learnq._tables.parsing import Context
 from learnq._tables.text import Words, look_like_names, mean_words, share_a_word
@@ -19,6 +18,7 @@ THIN = 4  # rows for each category, below which little can be learnt of any of t
 PHRASE, SENTENCE = 1.5, 4  # words, on average: most texts have a second word; a text that is no mere label
 WELL_KNOWN = 10  # rows for each phrase, from which the phrase itself says as much as its words
 TEXTS_TRIED = 300  # enough to show what sort of text a column holds
+WILD = 10  # how far a wild cell lies from the nearest other value, over the range of all the others
 HOUR, DAY = 3600, 86_400
 
 _NOTES = {
@@ -65,6 +65,7 @@ class TypedColumn:
         if kind == "text" and remark is None and column.levels is not None:
             return cls(column, kind, read, words=Words(column.levels), texts=read, notes=tuple(notes))
         clock = column.clock(values, read) if kind == "date" else None
+        notes += _wild_cell_notes(values, read) if kind == "number" else []
         return cls(column, kind, read, remark, clock, notes=tuple(notes))
 
     @property
@@ -109,7 +110,7 @@ class TypedColumn:
 
 
 def type_columns(frame: pd.DataFrame) -> tuple[TypedColumn, ...]:
-    context = context_of(frame)
+    context = Context([values for _, values in frame.items()])
     return tuple(TypedColumn.of(values, context) for _, values in frame.items())
 
 
@@ -132,20 +133,28 @@ def column_notes(typed: Sequence[TypedColumn]) -> list[Note]:
     return notes
 
 
+def _wild_cell_notes(cells: pd.Series, values: np.ndarray) -> list[Note]:
+    """Name a value, such as 999999 for "not known", that lies far beyond all the others."""
+    finite = values[np.abs(values) < LARGEST]
+    for end in (finite.max(), finite.min()) if len(finite) >= FEWEST_ROWS else ():
+        others = finite[finite != end]
+        if len(others) > 0.9 * len(finite) and 0 < np.ptp(others) < np.abs(others - end).min() / WILD:
+            row = np.argmax(values == end)
+            found = f"Column {cells.name!r} has {cells.iloc[row]} at row {cells.index[row]}"
+            text = f"{found}, far beyond its other values. If it is a slip, or means missing, replace it."
+            return [Note(text, (cells.name,))]
+    return []
+
+
 def is_identifier(values: np.ndarray) -> bool:
     """Text that is nearly always new, or whole numbers that count the rows."""
     if values.dtype.kind != "f":
         known = values[values >= 0]
         n_levels = np.count_nonzero(np.bincount(known))
         return len(known) >= FEWEST_ROWS and bool(n_levels > MOSTLY_NEW * len(known))
-    if (
-        len(values) < FEWEST_ROWS
-        or not np.all(np.abs(values) < LARGEST)
-        or (values != np.round(values)).any()
-    ):
-        return False
-    first = values[:100]
-    if len(np.unique(first)) < len(first):  # this spares most columns the sorting
+    whole = (np.abs(values) < LARGEST).all() and (values == np.round(values)).all()
+    first = values[:100]  # a repeat among these spares most columns the sorting
+    if len(values) < FEWEST_ROWS or not whole or len(np.unique(first)) < len(first):
         return False
     steps = np.diff(np.sort(values))
     in_order = bool(np.all(np.diff(values) > 0) or np.all(np.diff(values) < 0))

@@ -1,19 +1,16 @@
-"""Encodings, and the two ways to split a text file."""
+"""Encodings, quotes and long cells."""
 
 import csv
+import io
 import subprocess
 import sys
 
 import numpy as np
-import pyarrow as pa
 import pytest
 
-from learnq._reading import splitting
-from learnq._reading.grid import build_grid
-
 WESTERN = ["Zürich Köln", "José Muñoz Peña", "Orléans Besançon", "Malmö Århus Tromsø", "Zoë"]
-SCRIPTS = [("gbk", "北京 上海 广州"), ("cp1251", "Москва Казань Пермь"), ("shift_jis", "東京 大阪 さいたま")]
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+SCRIPTS = [("gbk", "北京 上海 广州"), ("shift_jis", "東京 大阪 さいたま")]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 def saved(words, rows):
@@ -44,8 +41,11 @@ def test_utf_8_is_never_taken_for_another_encoding(read, words, rows):
     assert frame["place"].tolist() == cells and not frame.attrs["notes"]
 
 
-@pytest.mark.parametrize("words", ["£5x £7x", "3€x", "20°C-ish", "µg"])
-def test_a_few_signs_can_mislead_but_never_silently(read, words, encoding="cp1252"):
+@pytest.mark.parametrize(
+    "words, encoding",
+    [("£5x £7x", "cp1252"), ("3€x µg", "cp1252"), ("Москва Пермь", "cp1251"), ("Bern Oslo", "utf-16-le")],
+)
+def test_a_few_signs_or_names_can_mislead_but_never_silently(read, words, encoding):
     cells, text = saved(words, 10)
     try:
         guessed = read(text.encode(encoding))
@@ -55,33 +55,19 @@ def test_a_few_signs_can_mislead_but_never_silently(read, words, encoding="cp125
     assert read(text.encode(encoding), encoding=encoding)["place"].tolist() == cells
 
 
-def test_arrow_splits_as_the_careful_way_does_or_declines():
-    rng, taken = np.random.default_rng(0), 0
-    pieces = ["a", "1.5", "", "é", " b ", '"c"', '"d,e;f"', '"g ""h"""', '5"', '"i" ', '"j"k', '""', "\0"]
-    rare = ['"', ' "l,m"', '"n\no"', "\n", ",", "\t"]
-    for _ in range(400):
-        separator = str(rng.choice(list(",;\t")))
-        picks = rng.integers(0, len(pieces) + len(rare) * rng.integers(2), rng.integers(1, 4, 2))
-        lines = [separator.join((pieces + rare)[pick] for pick in row) for row in picks]
-        data = "\n".join([*lines, separator.join("x" * picks.shape[1]), "", ""]).encode()
-        try:
-            quick = splitting.split_clean(data, separator)
-        except pa.ArrowInvalid:
-            continue
-        careful, taken = build_grid(splitting.numbered_rows(data, separator), separator), taken + 1
-        assert quick.cells.to_numpy().tolist() == careful.cells.to_numpy().tolist()
-        assert quick.cells.index.tolist() == careful.cells.index.tolist()
-        assert quick.widths.tolist() == careful.widths.tolist()
-        assert quick.after_empty.tolist() == careful.after_empty.tolist()
-    assert 150 < taken < 400
-
-
-def test_a_cell_may_hold_a_document_and_the_limit_of_the_csv_module_is_put_back(read, refusal):
-    limit = csv.field_size_limit()
-    document = "word\n" * (limit // 4) + "end"
+def test_a_cell_may_hold_a_document(read):
+    document = "word\n" * 40_000 + "end"
     assert read(f'x,text\n1,"{document}"\n2,short\n')["text"][0] == document
-    assert "opens a quote" in refusal('x,text\n1,"open\n2,b\n')
-    assert csv.field_size_limit() == limit
+
+
+def test_cells_are_split_as_the_csv_module_splits_them(read):
+    rng = np.random.default_rng(0)
+    pieces = ["a", "é", " b ", '"c"', '"d,e;f"', '"g ""h"""', 'k"', '"i" ', '"j"k', ' "l,m"', '"n\no"']
+    for separator in ",;\t" * 5:
+        lines = [separator.join(["p", "q", "r"]), *map(separator.join, rng.choice(pieces, (8, 3)))]
+        rows = csv.reader(io.StringIO("\n".join(lines)), delimiter=separator, skipinitialspace=True)
+        expected = [[cell.strip() for cell in row] for row in rows][1:]
+        assert read("\n".join(lines), header=True).to_numpy().tolist() == expected
 
 
 def test_ascii_that_looks_nothing_like_prose_is_not_taken_for_utf_16(read):
@@ -93,7 +79,7 @@ def test_ascii_that_looks_nothing_like_prose_is_not_taken_for_utf_16(read):
 def test_each_formats_library_loads_only_when_needed():
     program = "import sys, learnq; learnq.read_table; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"python_calamine", "pyarrow.parquet", "charset_normalizer"} & set(loaded)
+    assert not {"python_calamine", "pyarrow.parquet", "charset_normalizer", "bs4"} & set(loaded)
 
 
 def test_counting_works_without_arrow():

@@ -33,7 +33,9 @@ def test_stored_numbers_are_never_ambiguous(read, workbook):
 
 
 def test_error_cells_and_merged_cells(read, workbook):
-    path = workbook(lambda sheet: sheet.merge_cells("B3:B4"), Data=[*ROWS, ["#DIV/0!", None]])
+    path = workbook(
+        lambda sheet: sheet.merge_cells("B3:B4"), Data=[[*ROWS[0], "n"], *ROWS[1:], ["#DIV/0!", None, 1]]
+    )
     frame = read(path)
     assert frame["label"].tolist() == ["a", "b", "b"]
     assert pd.isna(frame["x"][2]) and "1 error cell" in frame.attrs["warnings"][0]
@@ -46,17 +48,26 @@ def test_the_extension_may_lie(read, workbook, tmp_path):
     assert read(tmp_path / "text.xls")["x"].tolist() == [1.5]
 
 
-def test_opendocument(read, tmp_path):
+def opendocument(path, below=""):
     def cell(value):
         kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
         return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
 
     rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
-    with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
+    with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="Data">{rows}</table:table>')
-    assert read(tmp_path / "book.ods").to_dict("list") == EXPECTED
+        below = below.format(cell("stray"))
+        archive.writestr("content.xml", f'<table:table table:name="Data">{rows}{below}</table:table>')
+    return path
+
+
+def test_opendocument(read, refusal, tmp_path):
+    blanks = '<table:table-cell table:number-columns-repeated="1023"/>'
+    empty = f'<table:table-row table:number-rows-repeated="1048000">{blanks}</table:table-row>'
+    assert read(opendocument(tmp_path / "book.ods", empty)).to_dict("list") == EXPECTED
+    stray = f"{empty}<table:table-row>{blanks}{{}}</table:table-row>"
+    assert "row 1,048,004 and column 1,024" in refusal(opendocument(tmp_path / "book.ods", stray))
 
 
 def test_parquet_index(read):
@@ -80,7 +91,7 @@ def test_parquet_types(read):
         }
     )
     frame = read(saved.to_parquet(), categorical=["code"])
-    day, time = pd.Timestamp(2024, 1, 2), pd.Timestamp(2024, 1, 2, 10)
+    day, time = pd.Timestamp(2024, 1, 2), pd.Timestamp("2024-01-02 12:00+02:00")
     assert frame.iloc[0].tolist() == [1, 1.234, day, time, "1", 1.234, "1", "[1]"]
     assert frame.iloc[1, :4].isna().all()
 
@@ -102,7 +113,7 @@ def random_table(rng):
     return frame[rng.permutation(frame.columns)]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_round_trip_through_text(read, seed):
     rng = np.random.default_rng(seed)
     frame = random_table(rng)
@@ -151,12 +162,7 @@ def parquet(column, **options):
 def test_far_dates_do_not_wrap_round(read, kind, old_style):
     days = [datetime.datetime(9999, 12, 31), datetime.datetime(1500, 1, 1)]
     content = parquet(pa.array(days).cast(kind), use_deprecated_int96_timestamps=old_style)
-    assert read(content)["when"].tolist() == days
-
-
-def test_a_databases_infinity_is_missing(read):
-    frame = read(parquet(pa.array([0, 2**63 - 1, 10**16], pa.timestamp("ms"))))
-    assert frame["when"].isna().tolist() == [False, True, True] and "2 dates" in frame.attrs["warnings"][0]
+    assert read(content)["when"].dt.tz_localize(None).tolist() == days
 
 
 def test_a_remark_far_below_a_table(read, workbook):

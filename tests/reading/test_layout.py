@@ -99,7 +99,7 @@ def test_blank_and_repeated_names(read):
 def test_unnamed_first_column(read):
     assert read(",x\nfirst,1\nsecond,2\n").columns.tolist() == ["column 1", "x"]
     shuffled = read(",x\n7,1\n3,2\n")
-    assert shuffled.columns.tolist() == ["x"] and shuffled.attrs["warnings"]
+    assert shuffled.columns.tolist() == ["x"] and "seems to number the rows" in shuffled.attrs["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -162,8 +162,8 @@ def test_no_header_keeps_a_first_row_with_missing_values(read):
     "above, names",
     [
         ("Size,Size,Outcome\nheight,width,y", ["Size height", "Size width", "Outcome y"]),
-        ("Size,,Outcome\nheight,width,y", ["Size height", "width", "Outcome y"]),
-        ("Size,Size,\nheight,width,y", ["Size height", "Size width", "y"]),
+        ("Size,,Outcome\nheight,width,y", ["height", "width", "y"]),
+        ("Size,Size,\nheight,width,y", ["height", "width", "y"]),
         ("Size,Size,Outcome\nheight,width,", ["Size height", "Size width", "Outcome"]),
         ("Size,Weight,Outcome\nheight,mass,y", ["Size height", "Weight mass", "Outcome y"]),
         ("Title,,\n,,\nSize,Size,Outcome\nQ 1,Q 2,Outcome", ["Size Q 1", "Size Q 2", "Outcome"]),
@@ -176,9 +176,10 @@ def test_two_header_rows(read, above, names):
     assert frame.columns.tolist() == names and frame.iloc[:, 1].tolist() == [2, 3, 1, 2]
 
 
-def test_merged_group_names_tell_repeated_names_apart(read):
+def test_names_of_groups_above_the_header_are_a_title(read):
     frame = read(",2019,,2020,\nshop,low,high,low,high\na,1,2,3,4\nb,5,6,7,8\n")
-    assert frame.columns.tolist() == ["shop", "2019 low", "2019 high", "2020 low", "2020 high"]
+    assert frame.columns.tolist() == ["shop", "low", "high", "low (2)", "high (2)"]
+    assert "2019 2020" in frame.attrs["notes"][0]
 
 
 @pytest.mark.parametrize("separator", [" ", "\t", ",", ";"])
@@ -189,20 +190,6 @@ def test_r_write_table(read, separator, row_names, x):
     frame = read("".join(separator.join(map(repr, row)).replace("'", '"') + "\n" for row in rows))
     named = {} if row_names[0] == "1" else {"column 1": row_names}
     assert frame.to_dict("list") == {**named, "x": x, "y": list("aba")}
-
-
-@pytest.mark.parametrize(
-    "text, expected",
-    [
-        ('x,y\n1,"two\n\nlines"\n2,b\n3,c\n', False),
-        ("x,y\n1,a\nx,y\n2,b\n3,c\n", False),
-        ("x,y\n1,a\n2,b\n\n\n", False),
-        ("x,y\n1,a\n\n2,b\n", True),
-        ("x,y\n1,a\n,\n2,b\n", True),
-    ],
-)
-def test_a_note_speaks_only_of_empty_lines_that_are_there(read, text, expected):
-    assert any("empty" in note.lower() for note in read(text).attrs["notes"]) == expected
 
 
 def test_a_cell_of_several_lines_does_not_set_the_last_row_apart(read):

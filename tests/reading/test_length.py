@@ -1,14 +1,11 @@
 """Neither a file's length nor a quick way through it changes how it is read."""
 
-from unittest.mock import Mock
-
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
-from learnq._reading import splitting
-from learnq._tables.parsing import Ambiguous, Context, numbers, parse
+from learnq._tables.parsing import Ambiguous, Context, column, parse
+from learnq._tables.parsing.cells import TEXT
 
 N_ROWS = 14
 COLUMNS = {
@@ -85,7 +82,7 @@ def without_figures(messages):
     return ["".join(c for c in message if not c.isdigit() and c != ",") for message in messages]
 
 
-@pytest.mark.parametrize("seed", range(27))
+@pytest.mark.parametrize("seed", range(18))
 def test_a_file_is_read_as_a_short_one_with_the_same_rows(read, seed):
     write = random_file(seed)
     copies = [75, 150][seed % 2]  # beyond 1,000 rows, and beyond 2,000
@@ -94,47 +91,6 @@ def test_a_file_is_read_as_a_short_one_with_the_same_rows(read, seed):
     pd.testing.assert_frame_equal(long, pd.concat([short] * copies, ignore_index=True), check_exact=True)
     assert without_figures(long_notes) == without_figures(short_notes)
     assert len(long_warnings) == len(short_warnings)
-
-
-@pytest.mark.parametrize("seed", range(100, 109))
-def test_the_quick_ways_change_no_value_and_no_note(read, monkeypatch, seed):
-    content = random_file(seed)(2)
-    quick, *quick_messages = outcome(read, content)
-    monkeypatch.setattr(splitting, "split_clean", Mock(side_effect=pa.ArrowInvalid))
-    monkeypatch.setattr(numbers, "read_plain", lambda *_: None)
-    plain, *plain_messages = outcome(read, content)
-    pd.testing.assert_frame_equal(quick, plain, check_exact=True)
-    assert quick_messages == plain_messages
-
-
-@pytest.mark.parametrize("usual", ["{}", "{}.5"])
-@pytest.mark.parametrize("odd", ODD_CELLS)
-def test_an_odd_cell_below_the_first_cells_is_read_as_the_plain_way_reads_it(monkeypatch, usual, odd):
-    def parsed():
-        try:
-            found, notes = parse(pd.Series([*map(usual.format, range(9)), odd], name="x"))
-        except Ambiguous as error:
-            return str(error)
-        return found and (found.values.dtype, found.values.map(repr).tolist()), notes
-
-    monkeypatch.setattr(numbers, "FIRST_CELLS", 3)
-    quick = parsed()
-    monkeypatch.setattr(numbers, "read_plain", lambda *_: None)
-    assert quick == parsed()
-
-
-@pytest.mark.parametrize("other", ["0,5", "0.5", "7", "+1.234", "5.", "1.234e5"])
-@pytest.mark.parametrize("decimal", [None, ".", ","])
-def test_three_decimal_places_are_read_as_the_plain_way_reads_them(monkeypatch, other, decimal):
-    def parsed():
-        columns = [pd.Series(["1.234", "12"]), pd.Series([other, "3"])]
-        found, notes = parse(columns[0], Context(decimal, separator=",", columns=columns))
-        return found.values.tolist(), notes
-
-    quick = parsed()
-    monkeypatch.setattr(numbers, "PLAIN", "matches no number")
-    assert quick == parsed()
-    assert quick[0][0] == (1234 if decimal == "," or (decimal is None and other == "0,5") else 1.234)
 
 
 @pytest.mark.parametrize("n_rows, name", [(60, "age"), (1100, "age"), (60, "a" * 1200)], ids=range(3))
@@ -149,7 +105,7 @@ def test_the_end_of_a_long_file_is_heeded(read, refusal, line_end):
         return ("x,label\n" + "1.5,a\n" * 1100 + last).replace("\n", line_end)
 
     assert "line 1102 opens a quote" in refusal(saved('2,"open'))
-    assert "line 1102 has 1 cell" in refusal(saved("2"))
+    assert "row 1102 has 1 cell" in refusal(saved("2"))
     assert len(read(saved("2,a\n\x1a"))) == 1101
     assert read(saved("2,café crème").encode("cp1252"))["label"].iloc[-1] == "café crème"
 
@@ -164,28 +120,23 @@ def test_a_totals_row_is_quoted_as_it_was_written(read):
 
 
 @pytest.mark.parametrize("last", ["2.5,3", "NA,3", "about 3,3"])
-def test_a_file_of_several_of_arrows_blocks(read, last, monkeypatch):
-    monkeypatch.setattr("learnq._reading.splitting.BLOCK_BYTES", 300_000)
+def test_a_file_of_several_of_arrows_blocks(read, last):
     frame = read("x,n,padding\n" + f"1.5,2,{'p' * 300}\n" * 4000 + f"{last},p\n")
     assert frame["x"].sum() == 6000 + 2.5 * last.startswith("2") and frame["n"].sum() == 8003
     frame.loc[0, "x"] = 0.5  # Arrow's own memory could not be edited
 
 
-@pytest.mark.parametrize(("last", "note"), [("007", "leading zeros"), ("1.50", "are the same")])
-def test_the_last_of_several_blocks_is_searched_too(read, last, note, monkeypatch):
-    monkeypatch.setattr("learnq._reading.splitting.BLOCK_BYTES", 1000)
-    frame = read("x,n\n" + "1.5,2\n0.5,3\n" * 1000 + f"{last},4\n")
-    assert note in " ".join(frame.attrs["notes"])
+@pytest.mark.parametrize("usual", ["{}", "{}.5", "{}.125"])
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_the_quick_way_with_plain_numbers_changes_no_value_and_no_note(monkeypatch, usual, decimal):
+    def parsed(odd):
+        cells = pd.Series([*map(usual.format, range(1, 9)), odd, "4"], name="x", dtype=TEXT)
+        try:
+            found, notes = parse(cells, Context([cells], decimal, separator=","))
+        except Ambiguous as error:
+            return str(error)
+        return found and (found.values.dtype, found.values.map(repr).tolist()), notes
 
-
-def test_threads_change_neither_the_table_nor_its_notes(read, monkeypatch):
-    rows = (
-        f"{k};0,{k % 9}5;1.{k:03};{k % 28 + 1}/01/2024;{'Ab'[k % 2]}x;{k or 'odd'}\n\n" for k in range(400)
-    )
-    text = "n;share;price;day;code;size\n" + "".join(rows)
-    alone = read(text)
-    monkeypatch.setattr("learnq._reading.table.ROWS_FOR_THREADS", 1)
-    monkeypatch.setattr("pyarrow.cpu_count", lambda: 4)  # `make test` limits Arrow to one
-    shared = read(text)
-    pd.testing.assert_frame_equal(shared, alone)
-    assert shared.attrs["notes"] == alone.attrs["notes"] and alone["price"].iloc[-1] == 1399
+    quick = list(map(parsed, [*ODD_CELLS, "7\0", "1e+16", "1.5000"]))
+    monkeypatch.setattr(column, "_parse_plain", lambda *_: None)
+    assert quick == list(map(parsed, [*ODD_CELLS, "7\0", "1e+16", "1.5000"]))

@@ -14,10 +14,7 @@ NOTED = {
     "zip": ["01", "02", "03", "04", "05", "06"],
     "version": ["3.1", "3.10", "3.2"] * 2,
     "element": ["CO", "Co", "Fe", "CO", "Nickel", "NA"],
-    "gene": ["AA", "Aa", "aa"] * 2,
-    "country": ["ZA", "NA", "BW"] * 2,
     "when": [f"2024-03-01T08:00+0{hours}:00" for hours in range(6)],
-    "nothing": [""] * 6,
     "": list("abcabc"),
 }
 

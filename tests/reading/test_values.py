@@ -1,13 +1,9 @@
 """The type and the values of one column."""
 
-from unittest.mock import Mock
-
 import numpy as np
 import pandas as pd
 import pytest
 
-import learnq
-from learnq._tables.parsing import numbers
 from learnq._tables.prepare import prepare
 
 NAN = np.nan
@@ -34,8 +30,9 @@ def table(cells, name="x", separator=","):
         (["$1,200.50", "-$3", "$-4", "($5.00)", "$ (6)"], [1200.5, -3, -4, -5, -6]),
         (["3,50 €", "4 €"], [3.5, 4]),
         (["EUR 3", "EUR 4"], [3, 4]),
-        (["12.3%", "-7 %", "0.5"], [0.123, -0.07, 0.5]),
-        (["12%", "13%", "14"], [0.12, 0.13, 0.14]),
+        (["12.3%", "-7 %", "0"], [0.123, -0.07, 0]),
+        (["1.2m", "3m"], [1.2, 3]),
+        (["1.5E+03", "2e-2", "1e3"], [1500, 0.02, 1000]),
         (["12 kg", "13.5kg"], [12, 13.5]),
         (["１２", "3"], [12, 3]),
         (["inf", "-Inf", "1"], [np.inf, -np.inf, 1]),
@@ -71,6 +68,9 @@ def test_an_odd_cell_becomes_missing_with_a_warning(read, odd):
         ["xQ3z", "Xq3z", "b7Yt"],
         ["1.2.10", "1.3.11"],
         ["1-5", "6-10"],
+        ["12E345", "7E21", "3E4"],
+        ["12%", "0.5", "14", "13%", "9%"],
+        ["3.1", "3.10", "3.9"],
         ["$1", "€2", "£3"],
         ["<b>", "$x^2$", "=1+1"],
     ],
@@ -102,13 +102,17 @@ def test_namibia(read):
 
 
 def test_categorical(read, refusal):
-    assert read(table(["10", "20", "NA"]), categorical=["x"])["x"].fillna("").tolist() == ["10", "20", ""]
+    assert read(table(["10", "20", "NA"]), categorical=["x"])["x"].astype(object).fillna("").tolist() == [
+        "10",
+        "20",
+        "",
+    ]
     assert "'grade'" in refusal(table(["1"], "grade"), categorical=["grde"])
 
 
 def test_ambiguous_decimal_mark(read, refusal):
     text = table(["12", "1.234"], separator=";")
-    assert all(part in refusal(text) for part in ("'1.234'", "line 3", "decimal=", "--decimal"))
+    assert all(part in refusal(text) for part in ("'1.234'", "column 'x'", "decimal=", "--decimal"))
     assert read(text, decimal=".")["x"].tolist() == [12, 1.234]
     assert read(text, decimal=",")["x"].tolist() == [12, 1234]
     assert read("x;y\n1.234;0,5\n12;1\n")["x"].tolist() == [1234, 12]
@@ -132,7 +136,7 @@ def test_a_name_never_turns_numbers_into_dates(read, name):
 
 def test_ambiguous_dates(read, refusal):
     text = table(["01/01/2024", "01/02/2024"])
-    assert all(part in refusal(text) for part in ("01/02/2024", "line 3", "--dayfirst", "--monthfirst"))
+    assert all(part in refusal(text) for part in ("01/02/2024", "column 'x'", "--dayfirst", "--monthfirst"))
     assert read(text, dayfirst=True)["x"][1] == pd.Timestamp(2024, 2, 1)
     assert read(text, dayfirst=False)["x"][1] == pd.Timestamp(2024, 1, 2)
     assert read("x,y\n01/02/2024,01/30/2024\n")["x"][0] == pd.Timestamp(2024, 1, 2)
@@ -140,13 +144,13 @@ def test_ambiguous_dates(read, refusal):
 
 def test_time_zones_and_impossible_dates(read):
     frame = read(table(["2024-01-01T12:00:00+02:00", "2024-02-30", "2024-01-02", "9999-12-31"]))
-    assert frame["x"][0] == pd.Timestamp(2024, 1, 1, 10)
+    assert frame["x"][0] == pd.Timestamp(2024, 1, 1, 12)
     assert pd.isna(frame["x"][1]) and "2024-02-30" in frame.attrs["warnings"][0]
 
 
-def test_merging_short_labels_is_a_warning_with_a_remedy(read):
+def test_merging_short_labels_is_noted_with_a_remedy(read):
     cells = ["CO", "Co", "Fe", "CO", "Nickel"]
-    assert all(part in read(table(cells)).attrs["warnings"][0] for part in ("'Co' into 'CO'", "categorical="))
+    assert all(part in read(table(cells)).attrs["notes"][0] for part in ("'Co' into 'CO'", "categorical="))
     assert read(table(cells), categorical=["x"])["x"].tolist() == cells
     assert read(table(["No", "no", "Maybe", "maybe"])).attrs["warnings"] == []
 
@@ -170,11 +174,12 @@ def test_a_code_at_the_end_of_a_long_column_keeps_it_as_text(read, n_rows):
     assert with_a_code["x"].iloc[-1] == "007"
 
 
-def test_a_file_of_many_offsets_warns_that_the_local_hour_is_lost(tmp_path):
-    stamps = [f"2024-03-01T08:00{offset}" for offset in ("+09:00", "-08:00", "+01:00")]
-    (path := tmp_path / "zones.csv").write_text("when,n\n" + "".join(f"{stamp},1\n" for stamp in stamps))
-    with pytest.warns(learnq.LearnqWarning, match="local hour is lost"):
-        assert learnq.read_table(path)["when"].dt.hour.tolist() == [23, 16, 7]
+def test_a_time_keeps_its_local_hour(read):
+    stamps = [f"2024-03-01T08:00{offset}" for offset in ("+09:00", "-0800", "+01", "Z")]
+    frame = read(table(stamps))
+    assert frame["x"].dt.hour.tolist() == [8] * 4 and "+09:00' as 2024-03-01 08:00" in frame.attrs["notes"][0]
+    zoned = pd.DataFrame({"x": pd.to_datetime(["2024-01-01 08:00", "2024-07-01 08:00"]).tz_localize("CET")})
+    assert read(zoned.to_parquet())["x"].dt.hour.tolist() == [8, 8]
 
 
 @pytest.mark.parametrize("n_rows", [280, 1826])
@@ -185,9 +190,28 @@ def test_daily_sales_are_numbers_whichever_day_the_shop_is_closed(read, n_rows, 
     np.testing.assert_array_equal(frame["x"], sales)
 
 
-def test_ticked_boxes_do_not_show_a_decimal_comma(read):
-    assert read('income,picked\n"10,100","1,4"\n"12,500","2,3"\n')["income"].tolist() == [10_100, 12_500]
-    assert read('length,width\n"10,100","1,4"\n"12,500","3,2"\n')["length"].tolist() == [10.1, 12.5]
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_another_column_never_makes_a_number_a_thousand_times_larger(read, refusal, separator):
+    text = 'mass boxes\n1.234 "1,2"\n2.345 "3,1"\n'.replace(" ", separator)
+    assert all(part in refusal(text) for part in ("'1.234'", "'mass'", "--decimal"))
+    assert read(text, decimal=".")["mass"].tolist() == [1.234, 2.345]
+
+
+@pytest.mark.parametrize("cell, value", [("1.250", 1.25), ("1,250", 1250)])
+def test_a_mark_that_only_habit_decides_gets_a_note(read, cell, value):
+    frame = read(table([cell, cell.replace("1", "3")]))
+    assert frame["x"][0] == value and f"{cell!r} as {value}. If that is wrong" in frame.attrs["notes"][0]
+    assert read(table(["1.250", "0.750"])).attrs["notes"] == []
+
+
+@pytest.mark.parametrize("cells", [["1.2m", "800000", "900000"], ["$5k", "$2M", "$3k"], ["2 million", "5"]])
+def test_multipliers_that_differ_are_refused(refusal, cells):
+    assert "column 'x' may have a multiplier" in refusal(table(cells))
+
+
+def test_a_code_with_an_e_is_never_infinity(read):
+    frame = read(table(["10023", "12E345", "10025", "10026", "10027"]))
+    assert pd.isna(frame["x"][1]) and "12E345" in frame.attrs["warnings"][0]
 
 
 @pytest.mark.parametrize(
@@ -198,19 +222,11 @@ def test_the_last_row_of_another_column_can_settle_a_column(read, ambiguous, neu
     assert read("x;y\n" + f"{ambiguous};{neutral}\n" * 2500 + f"{ambiguous};{proof}\n")["x"][0] == value
 
 
-def test_the_other_columns_are_searched_once_however_many_are_ambiguous(read, monkeypatch):
-    monkeypatch.setattr(numbers, "marks_in_column", search := Mock(wraps=numbers.marks_in_column))
-    frame = read("a,b,c,d,e\n" + "1.234,2.345,3.456,4.567,5.678\n" * 3)
-    assert frame["e"][0] == 5.678 and search.call_count == 5
-
-
-def test_codes_that_are_one_number_are_pointed_out(read, workbook):
-    versions = ["3.1", "3.10", "3.9"]
-    for content in (table(versions), workbook(Data=[["x"], [3.1], ["3.10"], [3.9]])):
-        frame = read(content)
-        assert frame["x"].tolist() == [3.1, 3.1, 3.9]
-        assert "'3.1' and '3.10'" in frame.attrs["warnings"][0]
-        assert read(content, categorical=["x"])["x"].tolist() == versions
+def test_codes_that_would_be_one_number(read, workbook):
+    assert read(workbook(Data=[["x"], [3.1], ["3.10"], [3.9]]))["x"].tolist() == ["3.1", "3.10", "3.9"]
+    many = table(["3.1", "3.10", *(f"{n}.5" for n in range(30))])
+    assert read(many)["x"][1] == 3.1 and "3.1 and 3.10" in read(many).attrs["notes"][0]
+    assert read(many, categorical=["x"])["x"].nunique() == 32
 
 
 @pytest.mark.parametrize("cells", [["3.10", "3.20", "3.10"], ["$3.1", "$3.10", "$4"], ["3", "3.0", "3.50"]])

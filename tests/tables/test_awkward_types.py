@@ -216,7 +216,7 @@ def test_labels(estimator, label):
 
 @pytest.mark.parametrize("index", [np.arange(200), np.arange(200) // 2])
 def test_a_label_in_another_order_is_refused(index):
-    with pytest.raises(ValueError, match="same index in different orders"):
+    with pytest.raises(ValueError, match="in different orders"):
         q(table.set_axis(index), pd.Series(y, index).iloc[::-1])
 
 

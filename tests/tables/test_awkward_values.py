@@ -177,8 +177,8 @@ def test_rows_without_a_label(kind):
 
 
 @pytest.mark.parametrize("blank", ["", " ", "nan"])
-def test_a_blank_label_is_pointed_out(blank):
-    with pytest.warns(LearnqWarning, match="If it means missing"):
+def test_a_blank_label_is_missing(blank):
+    with pytest.warns(LearnqWarning, match="Dropped 30 rows where the label"):
         study(X, np.where(X.index < 30, blank, y.astype(str)), estimator=MixedNB())
 
 

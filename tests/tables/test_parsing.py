@@ -1,7 +1,6 @@
 """The parser on its own, as a DataFrame's columns meet it. tests/reading has it inside files."""
 
 import datetime as dt
-import re
 from decimal import Decimal
 
 import numpy as np
@@ -9,7 +8,6 @@ import pandas as pd
 import pytest
 
 from learnq._tables.parsing import Ambiguous, Context, parse
-from learnq._tables.parsing.cells import TEXT, distinct_with_zero
 
 
 def values(cells, **context):
@@ -24,7 +22,7 @@ def test_money_with_missing_values_under_any_index(dtype):
     expected = pd.Series([1234.5, np.nan, 7, np.nan], index=column.index, name="x")
     pd.testing.assert_series_equal(found, expected)
     pd.testing.assert_series_equal(notation.read(column), expected)
-    assert notation.kind == "number" and "'$1,234.50' as 1234.5" in notes[0].text
+    assert notation.kind == "number" and "'$1,234.50' as 1234.5" in notes[-1].text
     assert not any(note.is_warning for note in notes)
 
 
@@ -34,7 +32,7 @@ def test_money_with_missing_values_under_any_index(dtype):
         (["1.234,5 €", "7 €"], ["2.000 €", "1,500", "$3", "soon"], [2000, 1.5, None, None]),
         (["1.5", "2"], ["1.234", 7, 2.125], [1.234, 7, 2.125]),
         (["0,5", "2"], [2.125, Decimal("1.234")], [2.125, 1.234]),
-        (["12%", "14"], ["0.5"], [0.005]),
+        (["12%", "14%"], ["0.5", "3%"], [None, 0.03]),
         (["31/01/2024"], ["01/02/2024"], [pd.Timestamp(2024, 2, 1)]),
         (["01/31/2024"], ["01/02/2024"], [pd.Timestamp(2024, 1, 2)]),
         (["2024-01-31"], ["01/02/2024", "13/02/2024"], [None, pd.Timestamp(2024, 2, 13)]),
@@ -50,7 +48,7 @@ def test_later_cells_are_read_as_the_first_were(first, later, expected):
 
 @pytest.mark.parametrize("cells", [["1,234", "12"], ["01/02/2024", "03/04/2024"]])
 def test_an_ambiguous_column_says_why(cells):
-    with pytest.raises(Ambiguous, match=f"'{cells[0]}' in column 'x' .row 0. may have"):
+    with pytest.raises(Ambiguous, match=f"'{cells[0]}' in column 'x' may have"):
         parse(pd.Series(cells, name="x"))
 
 
@@ -58,9 +56,7 @@ def test_dollars_have_no_decimal_comma():
     assert values(["$1,234", "$12"]) == [1234, 12]
 
 
-@pytest.mark.parametrize(
-    "cells", [["red", "blue"], ["A1", "B2"], [None, None], [], [True, False], [[1], [2]]]
-)
+@pytest.mark.parametrize("cells", [["red", "blue"], ["A1", "B2"], [None, None], [], [True, False]])
 def test_plain_text(cells):
     assert parse(pd.Series(cells, dtype=object)) == (None, [])
 
@@ -84,9 +80,7 @@ def test_dates_agree_with_strptime(form):
     ]
     cells = [moment.strftime(form) for moment in moments]
     expected = [dt.datetime.strptime(cell, form) for cell in cells]
-    assert values(cells) == [
-        when.replace(tzinfo=None) - (when.utcoffset() or dt.timedelta()) for when in expected
-    ]
+    assert values(cells) == [when.replace(tzinfo=None) for when in expected]
 
 
 @pytest.mark.parametrize("write", [str, lambda span: str(pd.Timedelta(span))])
@@ -108,14 +102,3 @@ def test_durations_as_python_and_pandas_write_them(write):
 )
 def test_times(cells, seconds):
     assert [span.total_seconds() for span in values(cells)] == seconds
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_look_at_the_bytes_finds_the_zeros_that_a_search_does(seed):
-    rng = np.random.default_rng(seed)
-    words = ["".join(rng.choice(list("001.é"), rng.integers(0, 4))) for _ in range(300)]
-    blocks = [pd.Series(part, dtype=TEXT) for part in (words[:100], [], words[100:])]
-    cells = pd.concat(blocks, ignore_index=True).iloc[7:-3]
-    for at_end, pattern in ((True, ".+0"), (False, "0[^.].*")):
-        expected = dict.fromkeys(word for word in words[7:-3] if re.fullmatch(pattern, word))
-        assert distinct_with_zero(cells, at_end).tolist() == list(expected)

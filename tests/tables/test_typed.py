@@ -79,6 +79,7 @@ IN_OWN_ZONES = [m.to_pydatetime().replace(tzinfo=zone) for m, zone in zip(moment
 CLOCKS = {
     "plain": moments,
     "one zone": moments.dt.tz_localize("Asia/Kolkata"),
+    "Arrow": moments.dt.tz_localize("Asia/Kolkata").astype("timestamp[us, tz=Asia/Kolkata][pyarrow]"),
     "own zones": pd.Series(IN_OWN_ZONES, dtype=object),
     "own zones as text": pd.Series([moment.isoformat() for moment in IN_OWN_ZONES]),
     "before 1970": moments - pd.DateOffset(years=84),  # 1901 to 2099 repeat their calendars in 28 years
@@ -145,17 +146,31 @@ def test_ambiguous_dates_stay_text_unless_another_column_shows_the_order():
     assert settled.values.tolist() == typed(pd.to_datetime(ambiguous, dayfirst=True)).values.tolist()
 
 
-@pytest.mark.parametrize("n_others", [1, 30])
-def test_codes_that_are_one_number_get_a_note(n_others):
-    column = typed((["3.1", "3.10"] + [f"{n}.5" for n in range(n_others)]) * 5)
-    (note,) = [note for note in column.notes if "'3.1' and '3.10'" in note.text]
-    assert column.values[:2].tolist() == [3.1, 3.1] and "astype('category')" in note.text
-    assert note.columns == ("col",) and note.is_warning == (n_others == 1)
-
-
-def test_a_few_levels_stay_categories_unless_all_are_values():
-    assert typed(["0.5", "1.5", "2.5", "3.5"] * 20 + ["4+"]).kind == "category"
+def test_a_short_scale_and_codes_stay_categories():
+    assert typed(["0.5", "1.5", "2.5", "3.5", "4+"] * 20).kind == "category"
     assert typed(["3.1", "3.10"] * 20).column.levels.tolist() == ["3.1", "3.10"]
+
+
+def test_labels_are_typed_as_their_file_is(tmp_path):
+    table = pd.DataFrame(
+        {"col": ["Yes", "yes", "NA", "No", "?", "Yes "] * 10, "y": ["bad", "BAD", "good", "bad"] * 15}
+    )
+    table.to_csv(tmp_path / "table.csv", index=False)
+    for problem in (prepare(table, "y"), prepare(read_table(tmp_path / "table.csv"), "y")):
+        (column,) = problem.typed
+        assert problem.classes.tolist() == ["bad", "good"]
+        assert column.column.levels.tolist() == ["Yes", "No"]
+        assert column.values[:6].tolist() == [0, 0, -1, 1, -1, 0]
+        assert column.read(pd.Series(["NO", "n/a", "maybe"])).values.tolist() == [1, -1, -2]
+    assert len(typed(table["col"].astype("category")).column.levels) == 6
+
+
+def test_a_wild_cell_is_named():
+    cells = pd.Series(rng.normal(45, 12, N).round(), index=np.arange(N) + 1000)
+    assert not typed(cells).notes and not typed(amounts).notes
+    for wild in (999, -9999):
+        (note,) = typed(cells.mask(cells.index == 1003, wild)).notes
+        assert f"has {wild}.0 at row 1003" in note.text
 
 
 def test_sorts_of_text_that_take_turns_are_all_seen():

@@ -1,156 +1,109 @@
 """Is a column of text really numbers, dates or times? Decide, read it, and note what that changed."""
 
 import re
-from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from learnq._support.notes import Note, counted, quoted_cells, warning
-from learnq._tables.parsing import dates, numbers, times
-from learnq._tables.parsing.cells import (
-    MISSING,
-    MISSING_AMONG_VALUES,
-    Ambiguous,
-    Context,
-    Notation,
-    among,
-    as_text,
-    cast,
-    distinct,
-    distinct_with_zero,
-    matches,
-    missing_notes,
-    without_missing,
-)
+from learnq._tables.parsing import dates, numbers
+from learnq._tables.parsing.cells import MISSING, NO_VALUE, TEXT, all_match, cast, matches
+from learnq._tables.parsing.labels import AS_IT_IS, missing_notes
+from learnq._tables.parsing.notation import Context, Notation, Parsed, distinct, spread
 
 CLEAR_MAJORITY = 0.8  # with fewer values than this, the other cells are not typing errors
-SHORT_SCALE = 10  # the most points on a scale such as 0, 1, 2, 3+
-RARE_TYPO = 0.02  # a label on more of the rows than this belongs to its scale
-FEW_CODES = 20  # among so few different numbers, two that merge matter, and are likely to be codes
-STANDARD = {"number": numbers.PLAIN, "date": r"\d{4}\D.*", "time": r"\d\d?:\d\d:\d\d.?\d*"}
-
-
-@dataclass(frozen=True)
-class Parsed:
-    """A column of text, read as values."""
-
-    notation: Notation
-    values: pd.Series
-    n_unread: int  # cells that were neither values nor marked as missing, and so became missing
+SHORT_SCALE = 12  # the most points on a scale such as 0, 1, 2, 3+
 
 
 def parse(column: pd.Series, context: Context | None = None) -> tuple[Parsed | None, list[Note]]:
     """The column as values, or None if it is plain text, and notes on that. May raise `Ambiguous`."""
-    text = as_text(column if column.index.is_unique else column.reset_index(drop=True))
-    parsed, notes = parse_text(text, context or Context())
-    if parsed is None:
-        return None, notes
-    values = parsed.values.reindex(text.index).set_axis(column.index).rename(column.name)
-    return replace(parsed, values=values), notes
-
-
-def parse_text(text: pd.Series, context: Context) -> tuple[Parsed | None, list[Note]]:
-    cells = text
-    plain = numbers.read_plain(cells, context)
-    if plain is None:
-        cells = without_missing(text, MISSING_AMONG_VALUES)
-        plain = numbers.read_plain(cells, context) if len(cells) < len(text) else None
-    if cells.empty:
+    context, name = context or Context(), column.name
+    if column.dtype == TEXT and (quick := _parse_plain(column, context)):
+        return quick
+    codes, written = distinct(column)
+    sizes = pd.Series(np.bincount(codes[codes >= 0], minlength=len(written)))
+    marked = written.isin(MISSING).to_numpy(dtype=bool)
+    cells = written[~marked & ~matches(written, NO_VALUE)]
+    n_cells = sizes[cells.index].sum()
+    # The first kind that suits most of the cells. Numbers come last, since "1 pm" could have a unit.
+    kinds = (dates.Dates, dates.Times, numbers.Numbers)
+    kind = next((kind for kind in kinds if 2 * sizes[cells.index][kind.suit(cells)].sum() > n_cells), None)
+    if kind is None:
         return None, []
-    reading = read_values(cells, context) if plain is None else (numbers.Numbers(), plain, None)
-    if reading is None:
-        return None, []
-    notation, values, ambiguity = reading
-    odd = cells.drop(values.index) if len(values) < len(cells) else cells.iloc[:0]
-    if notation.kind == "number" and len(values) == len(text):
-        fits = are_long(cells, values) and values.abs().max() < 2**63
-        values = cast(cells, pa.int64()) if fits else numbers.whole_if_possible(values)
-    if reason := why_text(cells, values, odd, notation.kind):
-        return None, [Note(f"Column {text.name!r} {reason}, so it was kept as text.", (text.name,))]
-    if ambiguity:
-        raise ambiguity
-    notes = dates.zone_notes(cells, context) if notation.kind == "date" else []
-    read = cells.drop(odd.index) if len(odd) else cells
-    if plain is None:
-        notes += example_notes(read, values, notation.kind)
-    if notation.kind == "number":
-        notes += merged_code_notes(read, values, context)
-    if len(cells) < len(text):
-        notes += missing_notes(text)
-        odd = pd.concat([odd, text[among(text, MISSING_AMONG_VALUES - MISSING)]])
-    return Parsed(notation, values, len(odd)), notes + unread_notes(odd, notation.kind, context)
+    if len(padded := cells[matches(cells, r"0\d+")]):
+        return _kept_as_text(name, f"has leading zeros ({quoted_cells(padded, 1)})")
+    notation, remedy = kind.fit(cells, context)
+    values = notation.convert(cells)
+    if reason := _why_text(cells, values, sizes):
+        return _kept_as_text(name, reason)
+    notes = missing_notes(name, sizes[marked].set_axis(written[marked]))
+    notes += _reading_notes(cells[values.index], values, notation, remedy)
+    if len(odd := written[~marked & ~written.index.isin(values.index)]):
+        lost = f"{counted(sizes[odd.index].sum(), 'other cell')} became missing: {quoted_cells(odd)}"
+        first = column.index[np.argmax(codes == odd.index[0])]
+        text = f"Column {name!r} holds {kind.kind}s, so {lost}, first at row {first}"
+        notes.append(warning(f"{text}; to keep the column as text, use {AS_IT_IS}.", [name]))
+    if kind is numbers.Numbers:
+        values = cast(cells, "int64") if _are_long(cells, values) else numbers.whole_if_possible(values)
+    return Parsed(notation, spread(values, codes, column)), notes
 
 
-def read_values(cells: pd.Series, context: Context) -> tuple[Notation, pd.Series, Ambiguous | None] | None:
-    """Read the cells as dates, times or numbers, if more than half of them are written as one of those."""
-    different, counts = distinct(cells)
-
-    def are_most(chosen: pd.Series | pd.Index) -> bool:
-        return bool(2 * counts[chosen].sum() > len(cells))
-
-    if not are_most(matches(different, rf"(?s:.*\pN.*)|.*{numbers.INFINITY}.*")):
-        return None  # ordinary words, which need no closer look
-    if are_most(dates.are_dates(different)):
-        return dates.read_dates(cells, context)
-    if are_most(matches(different, times.ANY_TIME)):
-        return times.read_times(cells)
-    if are_most(numbers.number_parts(different).index):
-        return numbers.read_numbers(cells, context)
-    return None
+def _kept_as_text(name: object, reason: str) -> tuple[None, list[Note]]:
+    return None, [Note(f"Column {name!r} {reason}, so it was kept as text.", (name,))]
 
 
-def are_long(cells: pd.Series, values: pd.Series) -> bool:
+def _reading_notes(cells: pd.Series, values: pd.Series, notation: Notation, remedy: str) -> list[Note]:
+    """Give an example, if any cell could be read in another way or is not written in the standard one."""
+    if _merges_codes(cells, values):
+        text = f"In column {cells.name!r}, cells such as 3.1 and 3.10 are one number."
+        return [Note(f"{text} If they are codes, use {AS_IT_IS}.", (cells.name,))]
+    examples = cells[matches(cells, numbers.EITHER) if remedy else ~matches(cells, notation.standard)]
+    if examples.empty:
+        return []
+    shown = re.sub(r"^0 days | 00:00:00$|\.0$", "", str(values[examples.index[0]]))
+    text = f"Column {cells.name!r} was read as {notation.kind}s, such as {examples.iloc[0]!r} as {shown}."
+    return [Note(text + remedy, (cells.name,))]
+
+
+def _parse_plain(column: pd.Series, context: Context) -> tuple[Parsed, list[Note]] | None:
+    """What `parse` would find, but sooner, for a file's column of numbers as a program writes them."""
+    plain_or_missing = "|".join([numbers.AS_PROGRAMS_WRITE, *map(re.escape, MISSING)])
+    if context.decimal == "," or not all_match(column, plain_or_missing):
+        return None
+    proves_point = matches(column[:100], r".*\.(?:\d\d?|\d{4,})").any()
+    marked = column.isin(MISSING).to_numpy(dtype=bool)
+    if marked.all() or not (proves_point or all_match(column, "[^.]*")):
+        return None
+    values = numbers.whole_if_possible(cast(column.mask(marked) if marked.any() else column))
+    notes = missing_notes(column.name, column[marked].value_counts(sort=False))
+    return Parsed(numbers.Numbers(), values), notes
+
+
+def _are_long(cells: pd.Series, values: pd.Series) -> bool:
     """Are these whole numbers that a float has rounded?"""
-    array = values.to_numpy()
-    large = len(array) and array.dtype == float and max(array.max(), -array.min()) >= numbers.EXACT_BELOW
+    large = values.dtype == float and values.abs().max() >= numbers.EXACT_BELOW
     return bool(large and matches(cells, r"-?\d+").all())
 
 
-def with_leading_zeros(cells: pd.Series) -> pd.Series:
-    suspects = distinct_with_zero(cells, at_end=False)
-    return suspects[matches(suspects, r"0\d+")]
+def _merges_codes(cells: pd.Series, values: pd.Series) -> bool:
+    """3.1 and 3.10 are one price, but two versions."""
+    decimals = r"\d+\.\d+(?:e0)?"
+    return (
+        matches(cells, r"\d+\.\d{1,2}0").any()
+        and not values[matches(cells[values.index], decimals)].is_unique
+    )
 
 
-def why_text(cells: pd.Series, values: pd.Series, odd: pd.Series, kind: str) -> str | None:
+def _why_text(cells: pd.Series, values: pd.Series, sizes: pd.Series) -> str | None:
     """The reason, if there is one, not to take these values for the column."""
-    if kind == "number" and len(codes := with_leading_zeros(cells)):
-        return f"has leading zeros ({quoted_cells(codes, 1)})"
-    if are_long(cells, values):
+    if _are_long(cells, values) and (len(cells) < len(sizes) or values.abs().max() >= 2**63):
         return "has whole numbers too long to store exactly"
-    few = len(values) >= CLEAR_MAJORITY * len(cells) or (len(odd) == 1 and len(values) > 2)
-    scale = len(odd) > max(odd.nunique(), RARE_TYPO * len(cells)) and values.nunique() <= SHORT_SCALE
-    return f"mixes {kind}s with {quoted_cells(odd.unique())}" if scale or not few else None
-
-
-def example_notes(cells: pd.Series, values: pd.Series, kind: str) -> list[Note]:
-    """Say how a cell was read, if any is not written in the standard way."""
-    unusual = ~matches(cells, STANDARD[kind])
-    if kind == "number":
-        unusual |= matches(cells, f"[-+]?{numbers.EITHER}") & (values.abs() >= 1000)
-    if not unusual.any():
-        return []
-    cell, value = cells[unusual].iloc[0], values[unusual].iloc[0]
-    shown = f"{value:.15g}" if kind == "number" else re.sub("^0 days | 00:00:00$", "", str(value))
-    return [Note(f"Column {cells.name!r} was read as {kind}s, such as {cell!r} as {shown}.", (cells.name,))]
-
-
-def merged_code_notes(cells: pd.Series, values: pd.Series, context: Context) -> list[Note]:
-    if not (pair := numbers.merged_codes(cells, values)):
-        return []
-    text = (
-        f"Column {cells.name!r} was read as numbers, so {pair[0]!r} and {pair[1]!r} are the same. "
-        f"If they are different codes, {context.how_to_keep_text}; if they are amounts, nothing needs doing."
-    )
-    return [warning(text, [cells.name]) if values.nunique() <= FEW_CODES else Note(text, (cells.name,))]
-
-
-def unread_notes(odd: pd.Series, kind: str, context: Context) -> list[Note]:
-    if odd.empty:
-        return []
-    text = (
-        f"Column {odd.name!r} holds {kind}s, so {counted(len(odd), 'other cell')} became missing: "
-        f"{quoted_cells(odd.unique())}, first at {context.place} {odd.index.min()}; "
-        f"to keep the column as text, {context.how_to_keep_text}."
-    )
-    return [warning(text, [odd.name])]
+    is_short = len(values) <= SHORT_SCALE
+    if is_short and _merges_codes(cells, values):
+        return "has codes that differ only in a final zero, such as 3.1 and 3.10"
+    n_read, n_cells = sizes[values.index].sum(), sizes[cells.index].sum()
+    # One odd cell is a slip, even in a short column. A word on many rows of a short scale belongs to it.
+    in_scale = is_short and n_cells - n_read > max(len(cells) - len(values), 0.02 * n_cells)
+    if in_scale or (n_read < CLEAR_MAJORITY * n_cells and n_read < max(3, n_cells - 1)):
+        return f"mixes values with {quoted_cells(cells.drop(values.index))}"
+    return None

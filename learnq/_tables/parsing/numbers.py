@@ -1,174 +1,117 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, (12) and 12-, $3, 40% and 7 kg."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from learnq._tables.parsing.cells import (
-    Ambiguous,
-    Context,
-    Notation,
-    among,
-    cast,
-    distinct,
-    distinct_with_zero,
-    fields,
-    matches,
-    swap,
-    to_floats,
-)
+from learnq._tables.parsing.cells import TEXT, cast, fields, matches, swap
+from learnq._tables.parsing.notation import Ambiguous, Context, Notation
 
-EXPONENT = r"(?:[eE][-+]?\d+)?"
-INFINITY = r"(?i:inf|infinity)"
-PLAIN = rf"[-+]?(?:(?:\d+\.?\d*|\.\d+){EXPONENT}|{INFINITY})"  # all that Arrow converts, apart from nan
+# An exponent has a sign, or follows a single digit. So 12E345 is a code, and not infinity.
+SCIENTIFIC = r"\d+(?:\.\d+)?[eE][-+]\d+|\d+\.\d+[eE]\d{1,2}|\de\d"
+PLAIN = rf"\d+\.?\d*|\.\d+|{SCIENTIFIC}|(?i:inf|infinity)"
+SIGNED = f"[-+]?(?:{PLAIN})"
+AS_PROGRAMS_WRITE = r"-?(?:0|[1-9]\d{0,13})(?:\.(?:\d|\d\d?[1-9]|\d{4,}))?(?:e[-+]\d+)?"
 # With a decimal point, and with a decimal comma. The groups of two digits are India's: 12,34,567.
-POINT = rf"(?:\d+\.?\d*|\.\d+){EXPONENT}|[1-9]\d{{0,2}}(?:(?:,\d\d)*,\d{{3}}|(?:[, ']\d{{3}})+)(?:\.\d*)?"
-COMMA = rf"(?:\d*,)?\d+{EXPONENT}|[1-9]\d{{0,2}}(?:[. ']\d{{3}})+(?:,\d+)?"
-EITHER = r"[1-9]\d{0,2}[.,]\d{3}"
-NO_PROOF = rf"[^.]*|[-+]?{EITHER}|.*e0"  # plain numbers that do not show a point to be decimal
+POINT = rf"{PLAIN}|[1-9]\d{{0,2}}(?:(?:,\d\d)*,\d{{3}}|(?:[, ']\d{{3}})+)(?:\.\d*)?"
+COMMA = r"(?:\d*,)?\d+(?:[eE][-+]\d+)?|[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d+)?"
+EITHER = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eE]\D*)?"  # 1.250 may be little more than 1, or than 1,000
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿₦₱₴]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?"
-UNIT = r"%|[kmc]?[gm]|°[CF]?| [A-Za-zμ°][A-Za-z/]{0,9}[23]?"
-DIGITS = rf"[\d.,](?:[\d., ']*\d)?\.?{EXPONENT}|{INFINITY}"
-FORMATTED = (
-    rf"\(?[-+]? ?(?P<lead>{CURRENCY})? ?[-+(]?(?P<digits>{DIGITS})\)? ?(?P<end>{CURRENCY}|{UNIT})?[-)]?"
-)
+UNIT = r"%|[kmc]?[gm]|[kKMB]|bn|°[CF]?| [A-Za-zμ°][A-Za-z/]{0,9}[23]?"
+MAGNITUDE = r"(?i).*(?:^|[^a-z])(?:[kmb]|mn|bn|mio|thousand|million|billion|lakh|crore)"
+FORMATTED = rf"\(?[-+]? ?(?P<lead>{CURRENCY})? ?[-+(]?(?P<digits>{POINT}|{COMMA})\)? ?"
+FORMATTED += rf"(?P<end>{CURRENCY}|{UNIT})?[-)]?"
 EXACT_BELOW = 10**15  # a float holds every whole number of 15 digits
-FIRST_CELLS = 1_000  # a look at so many often saves a pass over the rest, and never changes the result
 
 
 @dataclass(frozen=True)
 class Numbers(Notation):
     decimal: str = "."  # decides only those cells that could be read in both ways
     unit: str = ""  # a cell with another unit is not read: pounds and dollars do not compare
-    bare_is_percent: bool = False
-    kind = "number"
+    kind, standard = "number", SIGNED
+
+    @staticmethod
+    def suit(cells: pd.Series) -> np.ndarray:
+        plain = matches(cells, SIGNED)  # these are most cells, and need no taking apart
+        rest = cells[~plain & matches(cells, r".*\pN.*")]
+        return plain if rest.empty else plain | cells.index.isin(number_parts(rest).index)
+
+    @classmethod
+    def fit(cls, cells: pd.Series, context: Context) -> tuple["Numbers", str]:
+        unsure, unit = cells[matches(cells, EITHER)], usual_unit(cells)
+        shown = {context.decimal} if context.decimal else marks_shown(cells)
+        if len(shown) == 1 or unsure.empty:
+            return cls(max(shown, default="."), unit), ""
+        if shown or not (mark := usual_mark(cells, unsure, context)):
+            remedy = "set decimal='.' or decimal=',' (--decimal)"
+            raise Ambiguous(unsure, "a decimal mark or a thousands separator", remedy)
+        return cls(mark, unit), " If that is wrong, give read_table the decimal mark: decimal= (--decimal)."
 
     def convert(self, cells: pd.Series) -> pd.Series:
-        parts = number_parts(cells)
+        plain = matches(cells, SIGNED) & (self.decimal == ".")
+        if plain.all() and self.unit != "%":
+            return cast(cells)
+        parts = number_parts(cells[~plain])
         parts = parts[parts["unit"].isin(["", self.unit])]
-        with_comma = parts["comma"] & (~parts["point"] | (self.decimal == ","))
-        by_comma = swap(swap(parts["digits"], "[. ']", ""), ",", ".")
-        digits = swap(parts["digits"], "[, ']", "").mask(with_comma, by_comma)
-        values = to_floats(digits)
-        if self.unit == "%":
-            percent = (parts["unit"] == "%") | self.bare_is_percent
-            # Moving the point gives exactly 0.123, where 12.3 / 100 is off in the last digit.
-            simple = percent & matches(digits, r"[\d.]+")
-            values = values.mask(percent, values / 100).mask(simple, to_floats(digits[simple] + "e-2"))
-        return values.mask(parts["negative"], -values)
-
-
-def read_plain(cells: pd.Series, context: Context) -> pd.Series | None:
-    """The values that `read_numbers` would give, but sooner, if all are as a program writes them."""
-    first = cells.head(FIRST_CELLS)
-    if not matches(first, PLAIN).all():
-        return None
-    proved = context.decimal != "," and not matches(first, NO_PROOF).all()
-    if not proved and cells.str.contains(".", regex=False).any() and not point_is_assumed(context):
-        return None
-    try:
-        values = cast(cells, pa.float64())
-    except pa.ArrowInvalid:
-        return None
-    return None if values.hasnans else values
-
-
-def point_is_assumed(context: Context) -> bool:
-    """Is 1.234 a little over one, even if nothing else in its column shows that?"""
-    if context.decimal is not None:
-        return context.decimal == "."
-    return context.separator == "," and context.shown_by_table(marks_in_column) != {","}
-
-
-def read_numbers(cells: pd.Series, context: Context) -> tuple[Notation, pd.Series, Ambiguous | None]:
-    """How the cells are written, their values, and the error to raise if the notation is a guess."""
-    parts = number_parts(cells.drop_duplicates())
-    units = parts["unit"][parts["unit"] != ""].value_counts()
-    # A word after only a few numbers ("5 plus") is no unit.
-    has_unit = len(units) and (not units.index[0].isalpha() or 2 * units.iloc[0] > len(parts))
-    unit = units.index[0] if has_unit else ""
-    parts = parts[parts["unit"].isin(["", unit])]
-    ambiguous = parts["digits"][matches(parts["digits"], EITHER)].rename(cells.name)
-    shown = marks_shown(parts)
-    if len(ambiguous) and not shown and context.decimal is None:
-        shown = context.shown_by_table(marks_in_column)
-    decimal = context.decimal or (min(shown) if len(shown) == 1 else usual_mark(parts, unit, context))
-    # A bare 12 among percentages is 12%, but a bare 0.12 is how a workbook stores 12%.
-    bare = Numbers(decimal or ".").convert(parts["digits"][parts["unit"] == ""]) if unit == "%" else []
-    notation = Numbers(decimal or ".", unit, any(value > 1 for value in bare))
-    if decimal or ambiguous.empty:
-        return notation, notation.values(cells), None
-    choice, remedy = "a decimal mark or a thousands separator", "set decimal='.' or decimal=',' (--decimal)"
-    return notation, notation.values(cells), context.ambiguity(ambiguous, choice, remedy)
+        digits = parts["digits"]
+        with_comma = matches(digits, COMMA) & (~matches(digits, POINT) | (self.decimal == ","))
+        digits = swap(digits, "[, ']", "").mask(with_comma, swap(swap(digits, "[. ']", ""), ",", "."))
+        values = pd.concat([cast(cells[plain]), cast(digits) * np.where(parts["negative"], -1, 1)])
+        if self.unit != "%":
+            return values
+        # A bare 0.5 may be 50% or a half of 1%. We round because 12.3 / 100 is not quite 0.123.
+        percent = values.index.isin(parts.index[parts["unit"] == "%"]) | (values == 0)
+        return values[percent].map(lambda value: float(f"{value / 100:.15g}"))
 
 
 def number_parts(cells: pd.Series) -> pd.DataFrame:
-    """The sign, digits and unit of each number, and whether they fit a decimal `point`, `comma` or both."""
-    if not matches(cells, "[ -~]*").all():  # typographic spaces, signs and digits become the plain ones
-        cells = swap(swap(cells.str.normalize("NFKC").astype(cells.dtype), "[−–]", "-"), "’", "'")
+    """The digits, the unit and the sign of each cell that is a number."""
+    cells = cells.astype(object).str.normalize("NFKC").astype(TEXT)  # for full-width digits and thin spaces
+    cells = swap(swap(cells, "[−–]", "-"), "’", "'")
     parts = fields(cells, FORMATTED)
-    parts["unit"] = (parts["lead"] + parts["end"]).str.strip()
-    parts["negative"] = matches(cells[parts.index], r"[^\d]*-.*|.*-|.*\(.*\).*")
-    parts["point"] = matches(parts["digits"], f"{POINT}|{INFINITY}")
-    parts["comma"] = matches(parts["digits"], COMMA)
-    return parts[parts["point"] | parts["comma"]]
+    negative = matches(cells[parts.index], r"[^\d]*-.*|.*-|.*\(.*\).*")
+    return parts.assign(unit=(parts["lead"] + parts["end"]).str.strip(), negative=negative)
 
 
-def marks_shown(parts: pd.DataFrame) -> set[str]:
+def usual_unit(cells: pd.Series) -> str:
+    """A currency, or a unit that most of the cells have. A word after only a few ("5 plus") is none."""
+    plain = matches(cells, SIGNED)
+    if plain.all():
+        return ""
+    units = number_parts(cells[~plain])["unit"]
+    scaled = units.index[matches(units, MAGNITUDE)]
+    if len(scaled) and (plain.any() or units.nunique() > 1):  # as with 1.2m beside 800000
+        raise Ambiguous(cells[scaled], "a multiplier that other cells lack", "write them all out in full")
+    found = units[units != ""].value_counts().items()
+    return next((u for u, n in found if re.fullmatch(CURRENCY, u) or 2 * n > plain.sum() + len(units)), "")
+
+
+def marks_shown(cells: pd.Series) -> set[str]:
     """The decimal marks proved by cells that can be read in one way only, such as 0,5 or 1,234.5."""
-    # A true number, which `as_text` ends with e0, does not show how people typed the others.
-    marked = parts[matches(parts["digits"], ".*[.,].*") & ~matches(parts["digits"], ".*e0")]
-    return {mark for mark, other in ((".", "comma"), (",", "point")) if not marked[other].all()}
-
-
-def marks_in_column(cells: pd.Series, context: Context) -> set[str]:
-    """The decimal marks that a column proves, if most of its cells are numbers."""
-    different, counts = distinct(cells)
-    if not matches(different, r".*[.,].*").any():
+    if 2 * Numbers.suit(cells).sum() <= len(cells):
         return set()
-    if matches(different, PLAIN).all():  # the usual case, which is quick to settle
-        return set() if matches(different, NO_PROOF).all() else {"."}
-    parts = number_parts(different)
-    if 2 * counts[parts.index].sum() <= len(cells):
-        return set()
-    # Commas between the cells suggest a decimal point, and ticked boxes are too weak to overrule that.
-    return set() if context.separator == "," and may_be_ticked_boxes(different) else marks_shown(parts)
+    plain = matches(cells, SIGNED)
+    digits = cells if plain.all() else pd.concat([cells[plain], number_parts(cells[~plain])["digits"]])
+    # A true number, which `distinct` ends with e0, does not show how people typed the others.
+    others = {".": rf"[-+]?(?:{COMMA}|\pL+)|.*e0", ",": rf"[-+]?(?:{POINT})"}
+    return {mark for mark, other in others.items() if not matches(digits, other).all()}
 
 
-def may_be_ticked_boxes(cells: pd.Series) -> bool:
-    """Is every cell a rising list of options' numbers, such as 1,4 or 2,3,10?"""
-    if not matches(cells, r"[1-9]\d?(?:, ?[1-9]\d?)*").all():
-        return False
-    lists = ([int(option) for option in cell.split(",")] for cell in cells)
-    return all(options == sorted(set(options)) for options in lists)
-
-
-def merged_codes(cells: pd.Series, values: pd.Series) -> list[str]:
-    """The first two cells, such as 3.1 and 3.10, that are one number but could be two codes."""
-    with_zero = distinct_with_zero(cells, at_end=True)
-    padded = with_zero[matches(with_zero, r"\d+\.\d+0")]
-    if padded.empty:
-        return []
-    suspects = cells[values.isin(values[among(cells, set(padded))].unique())]
-    # A workbook stores 3.1 as a number, which `as_text` ends with e0, and 3.10 as text.
-    written = swap(suspects.drop_duplicates(), "e0$", "").drop_duplicates()
-    written = written[matches(written, r"\d+\.\d+")]
-    numbers = values[written.index]
-    repeated = numbers[numbers.duplicated()]
-    return sorted(written[numbers == repeated.iloc[0]])[:2] if len(repeated) else []
-
-
-def usual_mark(parts: pd.DataFrame, unit: str, context: Context) -> str | None:
-    """The decimal mark when no cell proves it, if there is a clear convention."""
-    three_places = matches(parts["digits"], r"\d+\.\d{3}").all() and context.separator != ";"
-    dollars = unit in ("$", "£") and not matches(parts["digits"], r".*\..*").any()  # as in $1,234
-    return "." if context.separator == "," or three_places or dollars else None
+def usual_mark(cells: pd.Series, unsure: pd.Series, context: Context) -> str | None:
+    """Where no cell proves a column's decimal mark: the file's habit, if no other column is against it."""
+    elsewhere = context.shown(marks_shown)
+    if elsewhere == {","}:
+        # A few cells such as 3,1 may be ticked boxes. Only among semicolons can they make 1.234 a thousand.
+        is_safe = context.separator != "," and matches(unsure, "[^.]*").all()
+        return "," if context.separator == ";" or is_safe else None
+    three_places = matches(cells, r"-?\d+\.\d{3}").all() and context.separator != ";"
+    dollars = matches(unsure, r"[^.]*[$£][^.]*").all()
+    return "." if context.separator == "," or elsewhere == {"."} or three_places or dollars else None
 
 
 def whole_if_possible(values: pd.Series) -> pd.Series:
     """Make 12 and 12.0 the same, since a workbook cannot tell them apart."""
-    array = values.to_numpy()
-    whole = all((part == np.floor(part)).all() for part in (array[:FIRST_CELLS], array))  # the first is quick
-    return values.astype("int64") if whole and (np.abs(array) < EXACT_BELOW).all() else values
+    whole = (values == np.floor(values)).all() and (values.abs() < EXACT_BELOW).all()
+    return values.astype("int64") if whole else values

@@ -1,0 +1,90 @@
+"""What all ways of writing values share. Each reads a column's different cells once, and spreads them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+
+from learnq._support.notes import quoted_cells
+from learnq._tables.levels import as_shown, factorize
+from learnq._tables.parsing.cells import PADDING, TEXT
+
+
+class Ambiguous(ValueError):
+    """A column that can be read in two ways. The remedy is for a file."""
+
+    def __init__(self, cells: pd.Series, choice: str, remedy: str) -> None:
+        self.cause = f"{quoted_cells(cells[:1])} in column {cells.name!r} may have {choice}"
+        super().__init__(f"{self.cause}; {remedy}")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of a column's source. The defaults suit a DataFrame."""
+
+    columns: Sequence[pd.Series] = ()  # the whole table, consulted only about an ambiguous column
+    decimal: str | None = None  # the user's choice, as is `dayfirst`
+    dayfirst: bool | None = None
+    separator: str | None = None  # of a file, whose habits it hints at: "" for a workbook
+    _shown: dict[Callable, set] = field(default_factory=dict, init=False)
+
+    def shown(self, by: Callable[[pd.Series], set]) -> set:
+        """All that the columns of text show. They are searched once, however many columns ask."""
+        if by not in self._shown:
+            texts = (distinct(column)[1] for column in self.columns if column.dtype.kind in "OU")
+            self._shown[by] = set().union(*map(by, texts))
+        return self._shown[by]
+
+
+class Notation:
+    """One way of writing values.
+
+    A notation for numbers, dates or times also says which cells would `suit` it, and which are so `standard`
+    that their reading needs no example. Its `fit` decides the details, and gives the remedy for any guess.
+    """
+
+    kind: str  # "number", "date", "time" or "label"
+    standard: str
+
+    def read(self, column: pd.Series) -> pd.Series:
+        """The column's values, missing where a cell is not written in this way."""
+        codes, cells = distinct(column)
+        return spread(self.convert(cells), codes, column)
+
+    def convert(self, cells: pd.Series) -> pd.Series:
+        """The values of those cells that can be read, under the same index."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A column of text, once it has been read."""
+
+    notation: Notation
+    values: pd.Series
+
+
+def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """Each row's position among the column's different cells, and those as trimmed text, to be read once."""
+    if column.dtype == TEXT:
+        codes, levels = pd.factorize(column)
+    else:
+        codes, levels = factorize(column)
+        levels = levels.map(_with_exponent)
+    return codes, pd.Series(levels, dtype=TEXT, name=column.name).str.strip(PADDING)
+
+
+def _with_exponent(cell: object) -> str:
+    """A true number among text takes an exponent, since 1.234e0 cannot be mistaken for 1,234."""
+    text = as_shown(cell)
+    return (
+        f"{text}e0" if isinstance(cell, float | Decimal) and "." in text and "e" not in text.lower() else text
+    )
+
+
+def spread(values: pd.Series, codes: np.ndarray, column: pd.Series) -> pd.Series:
+    """From the values of the different cells to those of the column's rows."""
+    every = values.reindex(range(codes.max(initial=-1) + 1)).array
+    return pd.Series(every.take(codes, allow_fill=True), column.index, name=column.name)
