@@ -87,8 +87,8 @@ def find_separator(lines: list[str]) -> str:
 def with_plain_quotes(data: bytes, separator: bytes) -> bytes:
     """Arrow takes a quote after a space for text, and lets a stray quote make one cell of the rows below."""
     edge = re.escape(separator) + rb"\n"
-    if separator == b" " or (b'"' in data and separator + b' "' in data):
-        data = re.sub(rb'("[^"]*")|(?<![^%b]) +' % edge, rb"\1", data)
+    if separator == b" " or (b'"' in data and b' "' in data):
+        data = re.sub(rb'(?<![^%b])(?: *("(?:[^"]++|"")*+")| +)' % edge, rb"\1", data)
     # A quote is inside a cell, or is closed on its line, or is closed where a cell ends.
     sound = rb'(?:[^"]++|(?<=[^%b])"|"(?:[^"\n]++|"")*+"|"(?:[^"]++|"")*+" *(?![^%b]))*+' % (edge, edge)
     if b'"' in data and (found := re.match(sound, data)) and found.end() < len(data):

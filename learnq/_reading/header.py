@@ -11,7 +11,7 @@ from learnq._tables.parsing import dates, numbers
 from learnq._tables.parsing.cells import MISSING, NO_VALUE, matches
 
 UNITS = r"(?:[-=_–— ]|[(\[][^)\]]*[)\]])*"  # dashes, with which database tools underline a header, or (cm)
-YEAR = re.compile(r"(1[89]|20)\d\d")
+YEAR = re.compile(r"(1[89]|20)\d\d(-\d\d)*")  # or a month or a day of it
 
 
 class Rows:

@@ -150,7 +150,7 @@ def test_lists_in_cells_are_refused_by_name(use, values):
         table.to_dict("records"),
         table.to_records(index=False),
         pa.table(table),
-        table.set_axis([7] * 200),
+        table.set_axis([-7] * 200),
         table.set_axis(days),
         table.set_axis(pd.MultiIndex.from_arrays([words, whole.index])),
     ],

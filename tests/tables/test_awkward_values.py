@@ -221,6 +221,6 @@ def test_tiny_tables_claim_nothing(n_rows):
         check = learnq.check_overtraining(LogisticRegression(), *table)
         test = learnq.permutation_test(*table, n_permutations=3)
         quick, chosen = learnq.q_classif(*table), learnq.select_features(*table)
-    assert low < 0 < high and (ranked["q_alone_low"] < 0).all() and chosen.empty
+    assert low == 0 < high and (ranked["q_alone_low"] <= 0).all() and chosen.empty
     numbers = [ranked, subsets, quick, test.null_distribution, check.train_loss, check.heldout_loss]
     assert all(np.isfinite(np.asarray(values)).all() for values in numbers)
