@@ -7,17 +7,18 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from pandas.api.types import is_numeric_dtype
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from pandas.api.types import infer_dtype, is_numeric_dtype
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from learnq._bayes.bandwidths import scott
 from learnq._bayes.kde import KDE
-from learnq._support.drawing import LONG, SHORT, date_ticks, distinct, duration_ticks, is_duration, plain
+from learnq._support.drawing import SHORT, distinct, plain
 from learnq._tables.columns import LARGEST
 from learnq._tables.labels import encode, split_label
 from learnq._tables.measurements import spread_of
-from learnq._tables.typed import TypedColumn, as_table
+from learnq._tables.typed import DAY, HOUR, TypedColumn
 
 __all__ = ["calibration", "class_colours", "class_densities", "importance", "roc"]
 
@@ -30,6 +31,7 @@ _LINES = ["-", "--", "-.", ":"]
 _MOST_LEVELS = 12  # a number with no more values than this is drawn as a category
 _MOST_OVERLAID, _MOST_CLASSES = 6, 30  # more classes than the first get a row each; the second fills a screen
 _ROW_HEIGHT = 0.2  # inches: one line of text
+_UNITS = {"days": DAY, "hours": HOUR, "minutes": 60, "seconds": 1}
 
 
 def class_colours(classes: Iterable[Any]) -> dict[Any, str]:
@@ -63,7 +65,8 @@ def class_densities(
     X : one column
     y : array-like, or the name of a second column of X
     bandwidth : as in `KDE`, optional
-        By default Scott's rule, widened if need be to smooth over rounded values.
+        By default Scott's rule, widened if need be to smooth over rounded values. For dates it is in
+        days, and for durations in the unit that the axis names.
     histogram : bool
         Draw a histogram under each curve.
 
@@ -79,93 +82,80 @@ def class_densities(
     classes, codes = encode(label)
     raw = frame.iloc[:, 0]
     typed = TypedColumn.of(raw)
-    values = as_table([typed], frame.columns).iloc[:, 0]
     drawn = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_CLASSES])
-    in_rows = len(drawn) > _MOST_OVERLAID
+    members, in_rows = {classes[c]: codes == c for c in drawn}, len(drawn) > _MOST_OVERLAID
     ax = _axes(ax, max(3.8, 1.8 + _ROW_HEIGHT * len(drawn)))
-    if values.dtype == "category" or raw.dtype == "category" or values.nunique() <= _MOST_LEVELS:
-        shares = _level_shares({classes[c]: raw[codes == c] for c in drawn})
-        (_draw_grid if in_rows else _draw_bars)(ax, shares, _column_name(raw, SHORT))
+    name, numbers = "value" if raw.name == 0 else plain(raw.name), pd.Series(typed.values)
+    as_levels = (
+        typed.column.levels is not None or raw.dtype == "category" or numbers.nunique() <= _MOST_LEVELS
+    )
+    if as_levels:
+        (_draw_grid if in_rows else _draw_bars)(ax, _level_shares(raw, members), name)
     else:
-        samples = {classes[c]: values[codes == c] for c in drawn}
-        (_draw_ridges if in_rows else _draw_curves)(ax, samples, bandwidth, histogram)
-        if typed.kind == "date":
-            date_ticks(ax)
-        elif is_duration(raw if typed.column.notation is None else typed.column.notation.read(raw)):
-            duration_ticks(ax)
+        seconds, unit = _unit(ax, raw, typed)
+        _draw_curves(ax, numbers.rename(name + unit) / seconds, members, bandwidth, histogram)
     title = "" if label.name == "y" else plain(label.name)
     if in_rows:
         some = f"\n(the {len(drawn)} largest of {len(classes)} classes)" if len(drawn) < len(classes) else ""
         ax.set_ylabel((title or "class") + some)
-    else:
-        _legend(ax, distinct(classes), title)
+        return ax
+    # A small legend finds an empty corner among curves. Any other could hide the data, so it goes above.
+    is_long = max(map(len, [*distinct(classes), title])) > 14
+    above: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 1 if is_long else 2}
+    place = above if as_levels or is_long or len(classes) > 3 else {}
+    ax.legend(ax.lines or ax.containers, distinct(classes), title=title or None, **place)
     return ax
 
 
-def _legend(ax: Axes, names: list[str], title: str) -> None:
-    """A small legend finds an empty corner. A large one would hide the data, so it goes above them."""
-    longest = max(map(len, [*names, title]))
-    above: dict[str, Any] = {
-        "loc": "lower right",
-        "bbox_to_anchor": (1, 1),
-        "ncols": 1 if longest > 14 else 2,
-    }
-    place = above if longest > 14 or len(names) > 3 else {}
-    ax.legend(ax.lines or ax.containers, names, title=title or None, **place)
+def _unit(ax: Axes, raw: pd.Series, typed: TypedColumn) -> tuple[int, str]:
+    """Dates and durations are read as seconds. How many go to one unit of the axis, and what is it called?"""
+    if typed.kind == "date":
+        ax.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        return DAY, ""
+    read = raw if typed.column.notation is None else typed.column.notation.read(raw)
+    if infer_dtype(read) not in ("timedelta", "timedelta64", "time"):
+        return 1, ""
+    span = np.nanmax(typed.values) - np.nanmin(typed.values)
+    unit = next((unit for unit, seconds in _UNITS.items() if span >= 3 * seconds), "seconds")
+    return _UNITS[unit], f" ({unit})"
 
 
-def _draw_curves(ax: Axes, samples: dict[Any, pd.Series], bandwidth: Any, histogram: bool) -> None:
-    grid, curves = _densities(ax, samples, bandwidth, LONG)
-    colours = class_colours(samples)
-    for position, (name, (rows, density)) in enumerate(curves.items()):
-        ax.plot(grid, density, color=colours[name], linestyle=_LINES[position % len(_LINES)])
-        if histogram and len(rows):
-            ax.hist(rows, 35, range=(grid[0], grid[-1]), density=True, color=colours[name], alpha=0.25)
-        else:
-            ax.fill_between(grid, density, color=colours[name], alpha=0.12, linewidth=0)
-    ax.set(ylabel="density within the class", ylim=(0, None))
-
-
-def _draw_ridges(ax: Axes, samples: dict[Any, pd.Series], bandwidth: Any, histogram: bool) -> None:
-    """A row for each class, in order of their peaks, with every curve scaled to the same height."""
-    grid, curves = _densities(ax, samples, bandwidth, SHORT)
-    names = sorted(curves, key=lambda name: -curves[name][1].argmax())
-    for floor, name in enumerate(names):
-        rows, density = curves[name]
-        scale = 0.9 / (density.max() or 1)
-        ax.plot(grid, floor + scale * density, color=_BLUE, linewidth=1)
+def _draw_curves(ax: Axes, values: pd.Series, members: dict, bandwidth: Any, histogram: bool) -> None:
+    """A few classes are overlaid. Many get a row each, in order of their medians, all of the same height."""
+    shown = _without_extremes(values)
+    hidden = f"\n(not drawn: {n:,} missing or extreme)" if (n := len(values) - len(shown)) else ""
+    ax.set(xlabel=f"{values.name}{hidden}", ylabel="density within the class")
+    samples = {name: shown[rows[shown.index]] for name, rows in members.items()}
+    colours, in_rows = class_colours(samples), len(samples) > _MOST_OVERLAID
+    names = sorted(samples, key=lambda name: -samples[name].median()) if in_rows else list(samples)
+    grid = np.linspace(shown.min(), shown.max(), 300)
+    for k, name in enumerate(names):
+        rows, density = samples[name].to_numpy(), np.zeros(len(grid))
+        if len(rows):
+            width = _smooth_width(rows, shown.to_numpy()) if bandwidth is None else bandwidth
+            density = np.exp(KDE(width).fit(rows).score_samples(grid))
+        floor, scale = (k, 0.9 / (density.max() or 1)) if in_rows else (0, 1)
+        colour, line = (_BLUE, "-") if in_rows else (colours[name], _LINES[k % len(_LINES)])
+        ax.plot(grid, floor + scale * density, color=colour, linestyle=line)
         if histogram and len(rows):
             heights, edges = np.histogram(rows, 35, (grid[0], grid[-1]), density=True)
-            ax.stairs(floor + scale * heights, edges, baseline=floor, fill=True, color=_BLUE, alpha=0.25)
+            ax.stairs(floor + scale * heights, edges, baseline=floor, fill=True, color=colour, alpha=0.25)
         else:
-            ax.fill_between(grid, floor, floor + scale * density, color=_BLUE, alpha=0.25, linewidth=0)
-    ax.set_yticks(range(len(names)), distinct(names, SHORT), va="baseline")
-    ax.set_ylim(-0.3, len(names))
+            ax.fill_between(grid, floor, floor + scale * density, color=colour, alpha=0.12, linewidth=0)
+    if in_rows:
+        ax.set_yticks(range(len(names)), distinct(names, SHORT), va="baseline")
+    ax.set_ylim(bottom=0)
 
 
-def _densities(
-    ax: Axes, samples: dict[Any, pd.Series], bandwidth: Any, longest: int
-) -> tuple[np.ndarray, dict]:
-    """A grid, and each class's rows and density on it. The axis's label counts the rows left out."""
-    everything = pd.concat(samples.values())
-    finite = everything[everything.abs() <= LARGEST]
+def _without_extremes(values: pd.Series) -> pd.Series:
+    """A few wild values must not squeeze the rest into a spike."""
+    finite = values[values.abs() <= LARGEST]
     if finite.nunique() < 2:
-        raise ValueError(f"Column {everything.name!r} has no range to draw. Check its units and its label.")
+        raise ValueError(f"Column {values.name!r} has no range to draw. Check its units and its label.")
     low, high = np.quantile(finite, [0.01, 0.99], method="nearest")
-    margin = (high - low) / 2 or np.inf  # a few wild values must not squeeze the rest into a spike
-    shown = finite[finite.between(low - margin, high + margin)]
-    grid, curves = np.linspace(shown.min(), shown.max(), 300), {}
-    for name, sample in samples.items():
-        rows = sample[sample.between(grid[0], grid[-1])].to_numpy()
-        density = np.zeros(len(grid))
-        if len(rows):
-            width = bandwidth if bandwidth is not None else _smooth_width(rows, shown.to_numpy())
-            density = np.exp(KDE(width).fit(rows).score_samples(grid))
-        curves[name] = rows, density
-    hidden = len(everything) - len(shown)
-    aside = f"\n(not drawn: {hidden:,} missing or extreme)" if hidden else ""
-    ax.set_xlabel(_column_name(everything, longest) + aside)
-    return grid, curves
+    margin = (high - low) / 2 or np.inf
+    return finite[finite.between(low - margin, high + margin)]
 
 
 def _smooth_width(rows: np.ndarray, everyone: np.ndarray) -> float:
@@ -174,13 +164,12 @@ def _smooth_width(rows: np.ndarray, everyone: np.ndarray) -> float:
     return float(max(scott(rows[:, None], spread_of(rows[:, None]), "gaussian")[0], 0.7 * step))
 
 
-def _level_shares(samples: dict[Any, pd.Series]) -> pd.DataFrame:
+def _level_shares(values: pd.Series, members: dict) -> pd.DataFrame:
     """A row for each level, with the rarest pooled, and a column for each class."""
-    everything = pd.concat(samples.values())
-    in_order = is_numeric_dtype(everything) or getattr(everything.dtype, "ordered", False)
-    codes, levels = pd.factorize(everything, sort=in_order, use_na_sentinel=False)
-    by_class = np.split(codes, np.cumsum([len(sample) for sample in samples.values()])[:-1])
-    heights = np.column_stack([np.bincount(rows, minlength=len(levels)) / len(rows) for rows in by_class])
+    in_order = is_numeric_dtype(values) or getattr(values.dtype, "ordered", False)
+    codes, levels = pd.factorize(values, sort=in_order, use_na_sentinel=False)
+    counts = np.column_stack([np.bincount(codes[rows], minlength=len(levels)) for rows in members.values()])
+    heights = counts / counts.sum(axis=0)
     if not in_order:
         commonest_first = np.argsort(-heights.sum(axis=1), kind="stable")
         levels, heights = levels[commonest_first], heights[commonest_first]
@@ -188,7 +177,7 @@ def _level_shares(samples: dict[Any, pd.Series]) -> pd.DataFrame:
     if len(names) > _MOST_LEVELS:
         names = [*names[:_MOST_LEVELS], f"({len(names) - _MOST_LEVELS:,} others)"]
         heights = np.vstack([heights[:_MOST_LEVELS], heights[_MOST_LEVELS:].sum(axis=0)])
-    return pd.DataFrame(heights, pd.Index(names, dtype=object), pd.Index(list(samples), dtype=object))
+    return pd.DataFrame(heights, pd.Index(names, dtype=object), pd.Index(list(members), dtype=object))
 
 
 def _draw_bars(ax: Axes, shares: pd.DataFrame, column: str) -> None:
@@ -263,8 +252,8 @@ def importance(table: pd.DataFrame, *, most: int = 15, ax: Axes | None = None) -
         ("q_unique", "lost without it", 0.2, "#009E73"),
     ]:
         q, low, high = shown[[name, f"{name}_low", f"{name}_high"]].to_numpy().T
-        margin = [q - low, high - q]
-        ax.barh(positions + shift, q, 0.38, xerr=margin, color=colour, label=title, error_kw={"lw": 1})
+        ax.barh(positions + shift, q, 0.38, color=colour, label=title)
+        ax.hlines(positions + shift, low, high, color="black", linewidth=1)  # Q can lie outside its interval
     ax.set_yticks(positions, distinct(shown.index))
     ax.yaxis.set_inverted(True)
     ax.axvline(0, color="black", linewidth=0.8)
@@ -282,10 +271,6 @@ def _with_diagonal(ax: Axes | None, meaning: str) -> Axes:
     if meaning not in ax.get_legend_handles_labels()[1]:
         ax.plot([0, 1], [0, 1], color="#767676", linestyle=":", linewidth=1.2, label=meaning)
     return ax
-
-
-def _column_name(values: pd.Series, longest: int) -> str:
-    return "value" if values.name == 0 else plain(values.name, longest)
 
 
 def _entry(label: Any) -> str:

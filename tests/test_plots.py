@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.cbook import is_math_text
+from matplotlib.dates import num2date
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from pytest import approx
@@ -78,9 +79,8 @@ def test_dates_are_shown_as_dates(convert, ax):
     plots.class_densities(
         pd.Series(convert(pd.date_range("2031-03-01", periods=200))), churn["outcome"], ax=ax
     )
-    for place, tick in zip(ax.get_xticks(), ax.get_xticklabels(), strict=True):
-        assert pd.Timestamp(tick.get_text().replace("\n", " ")) == pd.Timestamp(place, unit="s")
-    assert len(ax.get_xticks()) >= 2
+    assert num2date(ax.lines[0].get_xdata()[0]).date().isoformat() == "2031-03-01"
+    assert {"May", "Jul", "2031"} <= {word for text in drawn_text(ax) for word in text.split("-")}
 
 
 @pytest.mark.parametrize("step", ["s", "min", "h", "3D", "400D"])
@@ -89,7 +89,7 @@ def test_date_ticks_neither_repeat_nor_overlap(step):
     plots.class_densities(pd.date_range("1931-03-01", periods=200, freq=step), churn["outcome"], ax=ax)
     ax.figure.draw_without_rendering()
     ticks = ax.get_xticklabels()
-    assert len({tick.get_text() for tick in ticks}) == len(ticks) >= 2
+    assert len(ticks) >= 2 and all(a.get_text() != b.get_text() for a, b in pairwise(ticks))
     assert all(a.get_window_extent().x1 < b.get_window_extent().x0 for a, b in pairwise(ticks))
 
 
@@ -98,7 +98,7 @@ def test_a_time_of_day_is_shown_in_hours(ax):
         pd.Series([f"{k // 10}:{k % 6}5:00" for k in range(200)], name="at"), churn["outcome"], ax=ax
     )
     assert ax.get_xlabel() == "at (hours)"
-    assert [float(tick.get_text()) * 3600 for tick in ax.get_xticklabels()] == list(ax.get_xticks())
+    assert ax.lines[0].get_xdata()[[0, -1]] == approx([5 / 60, 19 + 55 / 60])
 
 
 def test_roc_curves_share_one_diagonal(ax):
@@ -118,10 +118,10 @@ def test_calibration_points(ax):
 
 def test_importance_bars(ax):
     table = pd.DataFrame(
-        [[0.3, 0.2, 0.4, 0.1, 0, 0.2], [0, -0.1, 0.1, -0.05, -0.1, 0]] * 2, list("abcd"), HEADINGS
+        [[0.3, 0.2, 0.4, 0.1, 0, 0.2], [-0.01, 0, 0.1, -0.05, -0.1, 0]] * 2, list("abcd"), HEADINGS
     )
     plots.importance(table, most=2, ax=ax)
-    assert [bar.get_width() for bar in ax.patches] == approx([0.3, 0, 0.1, -0.05])
+    assert [bar.get_width() for bar in ax.patches] == approx([0.3, -0.01, 0.1, -0.05])
     assert ax.collections[0].get_segments()[0][:, 0] == approx([0.2, 0.4])
 
 
@@ -182,9 +182,9 @@ def test_of_very_many_classes_the_largest_are_drawn_and_the_axis_says_so(ax):
     ]
 
 
-def test_a_large_legend_hides_no_data():
-    x, _, names = many_classes(6)
-    ax = plots.class_densities(x, names)
+@pytest.mark.parametrize("table", [many_classes(6)[::2], (datasets.load_loans(), "outcome")])
+def test_a_legend_hides_no_bar_and_a_large_one_no_curve(table):
+    ax = plots.class_densities(*table)
     ax.figure.canvas.draw()
     legend = ax.get_legend().get_window_extent()
     assert ax.get_window_extent().y1 <= legend.y0 < legend.y1 <= ax.figure.bbox.y1

@@ -4,8 +4,7 @@ Each gives the sums of exp(-|q - x|²/2) over the rows x, for each query q, and 
 """
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
-from joblib.parallel import get_active_backend
+from joblib import Parallel, delayed
 from scipy.special import factorial
 
 from learnq._support.threads import allowed_threads, one_thread
@@ -33,18 +32,12 @@ def _tiled_sums(queries: np.ndarray, data: np.ndarray) -> tuple[np.ndarray, np.n
     right = np.vstack([data.T, np.ones(len(data)), -(data**2).sum(axis=1) / 2])
 
     mirrored = np.array_equal(queries, data)
-    threads = _threads() if len(queries) * len(data) > THREAD_PAIRS else 1
+    threads = allowed_threads() if len(queries) * len(data) > THREAD_PAIRS else 1
     tops = range(0, len(queries), TILE_ROWS)
     work = (delayed(_strip_sums)(left, right, tops[k::threads], mirrored) for k in range(threads))
     with one_thread():
         sums = np.sum(Parallel(threads, backend="threading")(work), axis=0)
     return sums, (squares < FARTHEST) & (sums > SMALLEST_TILED) & np.isfinite(sums)
-
-
-def _threads() -> int:
-    """As many as NumPy may use, or fewer if `joblib.parallel_config` says so."""
-    asked = get_active_backend()[1]
-    return allowed_threads() if asked is None else min(allowed_threads(), effective_n_jobs(asked))
 
 
 def _strip_sums(left: np.ndarray, right: np.ndarray, tops: range, mirrored: bool) -> np.ndarray:
@@ -55,11 +48,10 @@ def _strip_sums(left: np.ndarray, right: np.ndarray, tops: range, mirrored: bool
     sums = np.zeros(len(left))
     with np.errstate(over="ignore", invalid="ignore"):
         for top in tops:
-            rows, first = slice(top, top + TILE_ROWS), 0
+            rows = slice(top, top + TILE_ROWS)
             if mirrored:
                 sums[rows] += np.exp(left[rows] @ right[:, rows]).sum(axis=1)
-                first = rows.stop
-            for start in range(first, right.shape[1], TILE_COLUMNS):
+            for start in range(rows.stop if mirrored else 0, right.shape[1], TILE_COLUMNS):
                 columns = slice(start, start + TILE_COLUMNS)
                 tile = left[rows] @ right[:, columns]
                 sums[rows] += np.exp(tile, out=tile).sum(axis=1)
@@ -80,11 +72,8 @@ def _series_sums(queries: np.ndarray, data: np.ndarray) -> tuple[np.ndarray, np.
     q, x = queries[:, 0] - centre, data[:, 0] - centre
     anchors, anchor_of = np.unique(np.round(x), return_inverse=True)
     x = x - anchors[anchor_of]
-    moments = np.zeros((SERIES_TERMS, len(anchors) + 1))
-    term = np.exp(-(x**2) / 2)
-    for power in range(SERIES_TERMS):
-        moments[power, :-1] = np.bincount(anchor_of, term) / factorial(power)
-        term = term * x
+    terms = np.exp(-(x**2) / 2) * np.vander(x, SERIES_TERMS, increasing=True).T
+    moments = [np.bincount(anchor_of, term, len(anchors) + 1) / factorial(k) for k, term in enumerate(terms)]
     sums = np.zeros(len(q))
     for start in range(0, len(q), SERIES_QUERIES):
         rows = slice(start, start + SERIES_QUERIES)

@@ -1,7 +1,7 @@
 """Naive Bayes with a kind of likelihood for each column (chapter 4)."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -72,118 +72,80 @@ class MixedNB(BayesClassifier):
         frame, codes = self._start_fit(X, y)
         self.kinds_, self._columns, notes = _decide_kinds(frame, self.kinds)
         members = codes == np.arange(len(self.classes_))[:, None]  # members[c] marks the rows of class c
-        singles, counts = self._read(frame)
-        self._likelihoods: list[_Densities | _Shares] = []
-        for kind, column, x in singles:
-            if kind in ("gaussian", "kde"):
-                densities, density_notes = _Densities.fit(column, x, kind, members)
-                self._likelihoods.append(densities)
-                notes += density_notes
+        self._likelihoods: dict[Hashable, Any] = {}
+        totals = {}  # of each multinomial column in each class
+        for column, kind, x in self._read(frame):
+            if kind == "multinomial":
+                totals[column.name] = members @ x
+            elif kind in ("gaussian", "kde"):
+                self._likelihoods[column.name], more_notes = _densities(column.name, x, kind, members)
+                notes += more_notes
             else:
-                self._likelihoods.append(_Shares.fit(column, x, self.alpha, members))
-        self._count_shares = _smoothed(members @ counts, self.alpha)
+                self._likelihoods[column.name] = _level_shares(column, x, self.alpha, members)
+        if totals:
+            shares = _smoothed(np.column_stack(list(totals.values())), self.alpha)
+            self._likelihoods.update(zip(totals, shares.T, strict=True))
         announce(notes)
         return self
 
     def _log_joint(self, frame: pd.DataFrame) -> np.ndarray:
-        singles, counts = self._read(frame)
         scores = np.tile(np.log(self.class_prior_), (len(frame), 1))
-        for likelihood, (_, _, x) in zip(self._likelihoods, singles, strict=True):
-            scores += relative(likelihood.log_at(x))
-        for count, shares in zip(counts.T, self._count_shares.T, strict=True):
-            scores += xlogy(count[:, None], shares)
+        for column, kind, x in self._read(frame):
+            likelihood = self._likelihoods[column.name]
+            if kind == "multinomial":
+                scores += xlogy(x[:, None], likelihood)
+            elif kind in ("bernoulli", "categorical"):
+                scores[x >= 0] += xlogy(1, likelihood.T[x[x >= 0]])  # the log, with no warning at 0
+            elif likelihood and (known := ~np.isnan(x)).any():
+                with np.errstate(over="ignore"):
+                    scores[known] += relative(np.column_stack([log(x[known, None]) for log in likelihood]))
         return scores
 
-    def _read(self, frame: pd.DataFrame) -> tuple[list[tuple[str, Column, np.ndarray]], np.ndarray]:
-        """The columns that have a likelihood each, and a table of the multinomial ones, which share one."""
-        singles, counts = [], []
-        for (name, values), kind, column in zip(
-            frame.items(), self.kinds_.values(), self._columns, strict=True
-        ):
+    def _read(self, frame: pd.DataFrame) -> Iterator[tuple[Column, str, np.ndarray]]:
+        """Each column, its kind, and its values as that kind takes them."""
+        for column, (name, values) in zip(self._columns, frame.items(), strict=True):
+            kind = self.kinds_[column.name]
+            x = column.read(values) if kind == "bernoulli" else finite_or_missing(column, values)
             if kind == "bernoulli":
-                x = column.read(values)
-                singles.append((kind, column, np.where(np.isnan(x), MISSING, x > 0)))
-            elif kind == "multinomial":
-                counts.append(np.nan_to_num(finite_or_missing(column, values)))
-                if counts[-1].min() < 0:
-                    raise ValueError(
-                        f"Column {name!r} has negative values, so it is not a count. Use 'gaussian'."
-                    )
-            else:
-                singles.append((kind, column, finite_or_missing(column, values)))
-        return singles, np.reshape(counts, (len(counts), len(frame))).T
+                x = np.where(np.isnan(x), MISSING, x > 0)
+            elif kind == "multinomial" and (x := np.nan_to_num(x)).min() < 0:
+                raise ValueError(f"Column {name!r} has negative values, so it is no count. Use 'gaussian'.")
+            yield column, kind, x
 
 
-@dataclass(frozen=True)
-class _Shares:
+def _level_shares(column: Column, codes: np.ndarray, alpha: float, members: np.ndarray) -> np.ndarray:
     """The likelihood of a Bernoulli or categorical column: each level's share of each class."""
-
-    shares: np.ndarray
-
-    @classmethod
-    def fit(cls, column: Column, codes: np.ndarray, alpha: float, members: np.ndarray) -> Self:
-        n_levels = 2 if column.levels is None else len(column.levels)
-        counts = np.array([np.bincount(codes[rows & (codes >= 0)], minlength=n_levels) for rows in members])
-        if n_levels > max(MANY_LEVELS, len(codes) / 2):  # smoothing so many would outweigh the class sizes
-            counts = np.zeros_like(counts)
-        return cls(_smoothed(counts, alpha))
-
-    def log_at(self, codes: np.ndarray) -> np.ndarray:
-        logs = np.zeros((len(codes), len(self.shares)))
-        logs[codes >= 0] = xlogy(1, self.shares.T[codes[codes >= 0]])  # log, with no warning at 0
-        return logs
+    n_levels = 2 if column.levels is None else len(column.levels)
+    counts = np.array([np.bincount(codes[rows & (codes >= 0)], minlength=n_levels) for rows in members])
+    if n_levels > max(MANY_LEVELS, len(codes) / 2):  # smoothing so many would outweigh the class sizes
+        counts = np.zeros_like(counts)
+    return _smoothed(counts, alpha)
 
 
-@dataclass(frozen=True)
-class _Densities:
-    """The likelihood of a column of numbers: a density for each class, or none if it is constant."""
-
-    densities: list
-    n_classes: int
-
-    @classmethod
-    def fit(cls, column: Column, x: np.ndarray, kind: str, members: np.ndarray) -> tuple[Self, list[Note]]:
-        known = ~np.isnan(x)
-        x = x[:, None]
-        names = pd.Index([column.name], tupleize_cols=False)
-        refuse_huge(x, names)
-        if not known.any() or not (spread := spread_of(x[known])).all():
-            return cls([], len(members)), []
-        notes = outlier_notes(x[known], names)
-        # A class with no value at all is taken to look like everyone else.
-        samples = [x[rows & known] if (rows & known).any() else x[known] for rows in members]
-        if kind == "kde":
-            estimates = [class_density(rows, spread, "scott", "gaussian") for rows in samples]
-            return cls(estimates, len(members)), notes
-        if min(map(len, samples)) == 1:
-            text = (
-                f"Column {column.name!r} has a single value in some class, so that class's Gaussian is "
-                "a spike, and overconfident. Merge the class with another, or use the kind 'kde'."
-            )
-            notes.append(warning(text, [column.name]))
-        floor = np.sqrt(VARIANCE_FLOOR) * _deviation(x[known])
-        gaussians = [_Gaussian(rows.mean(), np.hypot(_deviation(rows), floor)) for rows in samples]
-        return cls(gaussians, len(members)), notes
-
-    def log_at(self, x: np.ndarray) -> np.ndarray:
-        known = ~np.isnan(x)
-        logs = np.zeros((len(x), self.n_classes))
-        for c, density in enumerate(self.densities):
-            logs[known, c] = density.log_at(x[known, None])
-        return logs
+def _densities(name: Hashable, x: np.ndarray, kind: str, members: np.ndarray) -> tuple[list[Callable], list]:
+    """The likelihood of a column of numbers: each class's log density, or none if it is constant."""
+    known, x, names = ~np.isnan(x), x[:, None], pd.Index([name], tupleize_cols=False)
+    refuse_huge(x, names)
+    if not known.any() or not (spread := spread_of(x[known])).all():
+        return [], []
+    notes = outlier_notes(x[known], names)
+    # A class with no value at all is taken to look like everyone else.
+    samples = [x[rows & known] if (rows & known).any() else x[known] for rows in members]
+    if kind == "kde":
+        return [class_density(rows, spread, "scott", "gaussian").log_at for rows in samples], notes
+    if min(map(len, samples)) == 1:
+        text = (
+            f"Column {name!r} has a single value in some class, so that class's Gaussian is "
+            "a spike, and overconfident. Merge the class with another, or use the kind 'kde'."
+        )
+        notes.append(warning(text, [name]))
+    floor = np.sqrt(VARIANCE_FLOOR) * _deviation(x[known])
+    return [partial(_log_gaussian, rows.mean(), np.hypot(_deviation(rows), floor)) for rows in samples], notes
 
 
-@dataclass(frozen=True)
-class _Gaussian:
-    """A Gaussian density (equation 4.2)."""
-
-    mean: float
-    deviation: float
-
-    def log_at(self, points: np.ndarray) -> np.ndarray:
-        with np.errstate(over="ignore"):
-            z = (points[:, 0] - self.mean) / self.deviation
-            return -(z**2) / 2 - np.log(self.deviation * np.sqrt(2 * np.pi))
+def _log_gaussian(mean: float, deviation: float, x: np.ndarray) -> np.ndarray:
+    """Equation 4.2."""
+    return -(((x - mean) / deviation) ** 2) / 2 - np.log(deviation * np.sqrt(2 * np.pi))
 
 
 def _deviation(rows: np.ndarray) -> float:

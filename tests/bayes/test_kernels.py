@@ -1,6 +1,5 @@
 """The three ways to add up kernels: directly, by tiles of a matrix product, and by a series."""
 
-import joblib
 import numpy as np
 import pytest
 from pytest import approx
@@ -74,15 +73,12 @@ def test_the_series_is_right_across_its_blocks():
     assert log_kernel_sums(queries, data) == approx(exact(queries, data), abs=1e-9)
 
 
-@pytest.mark.parametrize(
-    "config, threads", [({}, 3), ({"n_jobs": 1}, 1), ({"backend": "loky", "n_jobs": 2}, 2)]
-)
-def test_threads_follow_joblib_and_do_not_change_the_sums(config, threads, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_threads_do_not_change_the_sums(threads, monkeypatch):
     data, strips, plain = np.random.default_rng(5).normal(size=(3300, 2)), [], fast_sums._strip_sums
-    monkeypatch.setattr(fast_sums, "allowed_threads", lambda: 3)
+    monkeypatch.setattr(fast_sums, "allowed_threads", lambda: threads)
     monkeypatch.setattr(fast_sums, "_strip_sums", lambda *work: strips.append(1) or plain(*work))
-    with joblib.parallel_config(**config):
-        assert log_kernel_sums(data, data)[::50] == approx(exact(data[::50], data), abs=1e-11)
+    assert log_kernel_sums(data, data)[::50] == approx(exact(data[::50], data), abs=1e-11)
     assert len(strips) == threads
 
 

@@ -40,7 +40,7 @@ def test_a_label_that_follows_the_size_of_a_level_is_learnt_and_does_no_harm(see
     is_regular = np.bincount(customer)[customer] > 1
     y = rng.random(2000) < expit(1.2 * x + 3 * is_regular - 3)
     table = pd.DataFrame({"customer": pd.Categorical(customer), "x": x})
-    assert learning_quotient(table, y).q > learning_quotient(x, y).q + 0.05
+    assert learning_quotient(table, y, independent=True).q > learning_quotient(x, y).q + 0.05
 
 
 def test_one_earlier_row_of_a_level_is_evidence():

@@ -15,6 +15,7 @@ from sklearn.naive_bayes import MultinomialNB
 import learnq
 from learnq import KernelBayesClassifier, learning_quotient
 from learnq._kernel_bayes import column_q, words
+from learnq._kernel_bayes.sample import Sample
 from learnq._study.telling_words import telling_words
 from learnq._tables import text
 from learnq._tables.inputs import TypedRows
@@ -42,15 +43,13 @@ def test_the_ratios_are_multinomial_naive_bayes():
     assert special.softmax(ours, axis=0) == approx(special.softmax(theirs, axis=0), abs=1e-3)
 
 
-def test_leaving_one_out_equals_counting_again_without_the_row():
-    rng = np.random.default_rng(1)
-    has_word = sparse.csr_array((rng.random((30, 40)) < 0.1).astype(np.float32))
-    one_hot = np.eye(3, dtype=np.float32)[np.arange(30) % 3].T
-    fast = words._leave_one_out(has_word, one_hot, one_hot @ has_word, 2.0)
-    for row in range(30):
-        rest = np.flatnonzero(np.arange(30) != row)
-        term = words.WordsTerm((0,), words.word_log_ratios(one_hot[:, rest] @ has_word[rest], 2.0))
-        assert fast[:, row] == approx(term.log_ratio({0: has_word[[row]]})[:, 0], abs=1e-5)
+def test_no_text_is_scored_by_its_own_words():
+    """Each text has a word of its own, which would give its label away."""
+    codes = np.random.default_rng(1).integers(0, 3, 60)
+    sample = Sample([np.arange(60)], codes, None, {0: sparse.csr_array(np.eye(60, dtype=np.float32))})
+    found = words.words_candidate(sample, 0)
+    assert not found.left_out.any()
+    assert np.array_equal(found.term.log_ratio(sample.texts).argmax(axis=0), codes)
 
 
 @pytest.mark.parametrize("options", [{}, {"vocabulary": CHINESE, "space": ""}], ids=["English", "Chinese"])
@@ -111,7 +110,7 @@ def test_telling_words():
 def test_a_timestamp_teaches_by_its_parts_and_stays_one_column(part, low):
     rng = np.random.default_rng(3)
     when = pd.Timestamp("2011-01-01") + pd.to_timedelta(rng.integers(0, 3 * 10**8, 1000), unit="s")
-    p = np.where(getattr(pd.Series(when).dt, part).isin(low), 0.15, 0.85)
+    p = np.where(getattr(pd.Series(when).dt, part.replace("weekday", "day_of_week")).isin(low), 0.15, 0.85)
     X, y = pd.DataFrame({"when": when, "noise": rng.normal(size=1000)}), rng.random(1000) < p
     ranked = learnq.feature_importance(X, y, cv=3)
     assert ranked.index.tolist() == ["when", "noise"]
