@@ -70,7 +70,7 @@ def _small_models(problem: Problem, baseline_loss: float) -> list[tuple[float, f
     if not terms.is_straight.any():
         return []
     label = flags(problem.codes, MOST_CLASSES) if problem.amounts is None else problem.amounts[:, None]
-    known = known_already(label, problem.times)
+    known = known_already(problem)
     unknown = basis(residuals(label, known, weights))
     clusters = clusters_of(problem) or [np.arange(len(label))]
 

@@ -16,6 +16,7 @@ from learnq._inference.terms import (
     known_already,
     normal_scores,
     residuals,
+    stretches,
 )
 from learnq._tables.groups import time_blocks
 from learnq._tables.problem import Problem
@@ -56,7 +57,7 @@ def _factors(problem: Problem, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
     """
     amounts, weights = problem.amounts, problem.mass
     label = flags(problem.codes, MOST_CLASSES) if amounts is None else normal_scores(amounts)[:, None]
-    known = known_already(label, problem.times)
+    known = known_already(problem)
     of_class = (np.bincount(problem.codes, weights) / np.bincount(problem.codes))[problem.codes]
     share = (np.sqrt(weights) / of_class)[:, None]
     return residuals(terms.values, known, weights) * share, basis(residuals(label, known, weights) / share)
@@ -66,7 +67,7 @@ def _units(problem: Problem) -> list[np.ndarray]:
     """Each way in which rows must move together: by group, or by sharing a time."""
     units = [] if problem.groups is None else [problem.groups]
     if problem.times is not None and time_blocks(problem.times):  # a few times are too few to shuffle
-        units.append(pd.factorize(problem.times)[0])
+        units += [pd.factorize(problem.times)[0], stretches(problem.times)]
     return units or [np.arange(len(problem.codes))]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
+from learnq._tables.groups import TIME_BLOCKS, cut_by_time
 from learnq._tables.problem import Problem
 from learnq._tables.typed import TypedColumn
 
@@ -71,20 +72,20 @@ def _commonest(sizes: np.ndarray, most: int) -> np.ndarray:
     return np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes > 1))]
 
 
-def known_already(label: np.ndarray, times: np.ndarray | None) -> np.ndarray:
-    """What is known without any column: a constant and, with time, the label's mean over the latest times.
+def known_already(problem: Problem) -> np.ndarray:
+    """What is known without any column: a constant and, with time, a trend and each stretch's own level.
 
     A column that drifts beside a drifting label seems to predict it, but adds nothing to these.
     """
-    known = [np.ones((len(label), 1))]
-    if times is not None:
-        _, now, sizes = np.unique(times, return_inverse=True, return_counts=True)
-        ends = np.append(0, np.cumsum(sizes))
-        totals = np.cumsum(np.vstack([0 * label[0], label[np.argsort(now)] - label.mean(axis=0)]), axis=0)
-        for span in 4 ** np.arange(np.log(len(sizes)) // np.log(4) + 1, dtype=int):  # 1, 4, 16 times...
-            start, end = ends[np.maximum(now - span, 0)], ends[now]
-            known.append((totals[end] - totals[start]) / np.maximum(end - start, 1)[:, None])
-    return np.hstack(known)
+    if problem.times is None:
+        return np.ones((len(problem.codes), 1))
+    return np.column_stack([flags(stretches(problem.times)), problem.times / problem.times.max()])
+
+
+def stretches(times: np.ndarray) -> np.ndarray:
+    """Number the stretches of time, which have about equally many rows."""
+    n_stretches = np.clip(len(times) // 5, 1, TIME_BLOCKS)
+    return cut_by_time(times, np.arange(1, n_stretches) / n_stretches)
 
 
 def basis(values: np.ndarray) -> np.ndarray:
