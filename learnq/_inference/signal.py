@@ -13,87 +13,83 @@ from learnq._inference.terms import (
     affordable_rows,
     basis,
     flags,
-    known_already,
     normal_scores,
-    residuals,
     stretches,
 )
 from learnq._tables.groups import time_blocks
 from learnq._tables.problem import Problem
 from learnq._tables.sampling import sample
 
-N_SHUFFLES = 999
-BATCH = 50  # labellings in one matrix product
-FEWEST_ALIKE = 5  # groups of one size, among which labels can change places
+N_BATCHES, BATCH = 20, 50  # 1,000 labellings: the real one, and 999 shuffles
+FEWEST_ALIKE = 5  # units of one size, among which labels can change places
 
 
 @dataclass(frozen=True)
 class SignalTest:
-    pvalue: float  # never below 1 / (N_SHUFFLES + 1)
+    pvalue: float
     column: Hashable | None  # the one with the strongest evidence, or None if no column varies
 
 
 def signal_test(problem: Problem, random_state: int | None) -> SignalTest:
     """Could the columns' association with the label be chance?"""
     problem = sample(problem, affordable_rows(problem), random_state)
-    terms, rng = Terms.of(problem), np.random.default_rng(random_state)
+    terms, rng = Terms(problem), np.random.default_rng(random_state)
     if not terms.is_straight.any():
         return SignalTest(1.0, None)
-    left, right = _factors(problem, terms)
+    label = flags(problem.codes, MOST_CLASSES) if problem.amounts is None else normal_scores(problem.amounts)
+    # A class's mean weight moves with its label, since a sample may have been drawn by class. The rest of
+    # a row's weight stays with its columns. So stays.T @ moves holds the weighted covariances.
+    of_class = np.bincount(problem.codes, terms.weights) / np.bincount(problem.codes)
+    share = (np.sqrt(terms.weights) / of_class[problem.codes])[:, None]
+    stays, moves = terms.residuals(terms.values) * share, basis(terms.residuals(label) / share)
     tests = []
     for units in _units(problem):
-        rows, donors = shuffles(units, problem.times, rng)
-        products = [np.tensordot(right[batch], left[rows], (1, 0)) for batch in donors]
-        tests.append(_test(np.concatenate(products), terms, problem.names))
-    # With both groups and time, neither may be able to explain the association.
+        pieces = alike_pieces(units, problem.times, rng)
+        taking_part = stays[np.hstack([alike.ravel() for alike in pieces])]
+        covariances = [np.tensordot(moves[donors], taking_part, (1, 0)) for donors in shuffles(pieces, rng)]
+        tests.append(_test(np.concatenate(covariances), terms, problem.names))
+    # A signal must stand up to every way in which the rows depend on each other.
     return max(tests, key=lambda test: test.pvalue)
 
 
-def _factors(problem: Problem, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
-    """Two matrices whose product is each term's weighted covariance with the label.
-
-    The first stays where it is, and the second is shuffled. A class's mean weight moves with its label,
-    since a sample may have been drawn by class. The rest of a row's weight stays with its columns.
-    """
-    amounts, weights = problem.amounts, problem.mass
-    label = flags(problem.codes, MOST_CLASSES) if amounts is None else normal_scores(amounts)[:, None]
-    known = known_already(problem)
-    of_class = (np.bincount(problem.codes, weights) / np.bincount(problem.codes))[problem.codes]
-    share = (np.sqrt(weights) / of_class)[:, None]
-    return residuals(terms.values, known, weights) * share, basis(residuals(label, known, weights) / share)
-
-
 def _units(problem: Problem) -> list[np.ndarray]:
-    """Each way in which rows must move together: by group, or by sharing a time."""
+    """Each way in which rows must move together: by group, by sharing a time, or by a stretch of time."""
     units = [] if problem.groups is None else [problem.groups]
     if problem.times is not None and time_blocks(problem.times):  # a few times are too few to shuffle
         units += [pd.factorize(problem.times)[0], stretches(problem.times)]
     return units or [np.arange(len(problem.codes))]
 
 
-def shuffles(
-    units: np.ndarray, times: np.ndarray | None, rng: np.random.Generator
-) -> tuple[np.ndarray, Iterator[np.ndarray]]:
-    """The rows that take part, and batches of the rows whose labels they get. The real labelling is first.
+def alike_pieces(units: np.ndarray, times: np.ndarray | None, rng: np.random.Generator) -> list[np.ndarray]:
+    """For each size of unit, an array of rows with the shape (n_units, size). A unit's rows keep their order.
 
-    A unit's labels move as one piece to another unit of the same size, forwards or backwards. So labels
-    that resemble their neighbours still do, and a column that is the same in every unit is still tested.
+    Labels can only change places between units of one size. So the units are lined up by size, and each
+    few are cut down to the smallest of them, by leaving out rows at random.
     """
     sizes = np.bincount(units)
-    # Line the units up by size, and cut each few down to the smallest of them, by leaving out random rows.
-    few = np.minimum(rankdata(sizes, "ordinal").astype(int) - 1, max(len(sizes) - FEWEST_ALIKE, 0))
-    size = np.sort(sizes)[few - few % FEWEST_ALIKE][units]
+    place = np.minimum(rankdata(sizes, "ordinal").astype(int) - 1, max(len(sizes) - FEWEST_ALIKE, 0))
+    size = np.sort(sizes)[place - place % FEWEST_ALIKE][units]
     rows = np.flatnonzero(pd.Series(rng.random(len(units))).groupby(units).rank() <= size)
-    rows = rows[np.lexsort((rows if times is None else times[rows], units[rows], size[rows]))]
-    alike = [rows[size[rows] == one].reshape(-1, one) for one in np.unique(size)]
+    rows = rows[np.lexsort((rows if times is None else times[rows], units[rows]))]
+    return [rows[size[rows] == one].reshape(-1, one) for one in np.unique(size)]
 
-    def moved(pieces: np.ndarray) -> np.ndarray:
-        shuffled = pieces[rng.permuted(np.tile(np.arange(len(pieces)), (BATCH, 1)), axis=1)]
-        backwards = rng.integers(2, size=(BATCH, len(pieces), 1), dtype=bool)
-        return np.where(backwards, shuffled[..., ::-1], shuffled).reshape(BATCH, -1)
 
-    batches = (np.hstack([moved(pieces) for pieces in alike]) for _ in range(0, N_SHUFFLES, BATCH))
-    return rows, (np.vstack([rows, batch[1:]]) if k == 0 else batch for k, batch in enumerate(batches))
+def shuffles(pieces: list[np.ndarray], rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Batches of labellings, each a list of the rows whose labels are given out. The real one is first.
+
+    A unit's labels move as one piece, so those that resemble their neighbours still do. Half are turned
+    backwards, or a column that runs the same way in every unit, such as "before, after", would escape.
+    """
+    for batch in range(N_BATCHES):
+        donors = []
+        for alike in pieces:
+            moved = alike[rng.permuted(np.tile(np.arange(len(alike)), (BATCH, 1)), axis=1)]
+            moved = np.where(
+                rng.integers(2, size=(BATCH, len(alike), 1), dtype=bool), moved[..., ::-1], moved
+            )
+            moved[0] = alike if batch == 0 else moved[0]
+            donors.append(moved.reshape(BATCH, -1))
+        yield np.hstack(donors)
 
 
 def _test(covariances: np.ndarray, terms: Terms, names: pd.Index) -> SignalTest:
@@ -112,5 +108,5 @@ def _test(covariances: np.ndarray, terms: Terms, names: pd.Index) -> SignalTest:
 
 
 def _standardised(values: np.ndarray) -> np.ndarray:
-    """In standard deviations from the mean of all the labellings."""
-    return (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6)
+    """In standard deviations from the mean of all the labellings, or 0 where they all agree."""
+    return np.round(values - values.mean(axis=0), 12) / (values.std(axis=0) + 1e-6)

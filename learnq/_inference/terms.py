@@ -1,6 +1,4 @@
-"""The columns and the label as plain matrices, ready for least squares."""
-
-from dataclasses import dataclass
+"""The columns as a plain matrix, ready for least squares."""
 
 import numpy as np
 from scipy.special import ndtri
@@ -10,33 +8,52 @@ from learnq._tables.groups import TIME_BLOCKS, cut_by_time
 from learnq._tables.problem import Problem
 from learnq._tables.typed import TypedColumn
 
-MOST_FLAGS = 200  # for one column's commonest categories or words
-MOST_CLASSES = 10  # the commonest stand for the label
+MOST_FLAGS, MOST_CLASSES = 200, 10  # the commonest stand for a column's categories or words, and the label's
 MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 10_000, 1000, 2_000_000  # these limit the work
 
 
-@dataclass(frozen=True)
 class Terms:
-    """A straight line and a square for each number, and a flag for each category, word or kind of gap."""
+    """A straight line and a square for each number, and a flag for each category, word, date part or gap.
 
-    values: np.ndarray  # shape (n_rows, n_terms)
-    column: np.ndarray  # the position of the column that each term comes from
-    is_straight: np.ndarray  # False for the squares
+    Attributes
+    ----------
+    values : shape (n_rows, n_terms)
+    column : the position of the column that each term comes from
+    is_straight : False for the squares
+    known : shape (n_rows, n_known)
+        What is known without any column: a constant or, with time, a trend and each stretch's own level.
+        A column that drifts beside a drifting label seems to predict it, but adds nothing to these.
+    """
 
-    @classmethod
-    def of(cls, problem: Problem) -> "Terms":
-        blocks = [block for typed in problem.typed for block in _terms(typed, problem.times)]
-        values = np.hstack([np.empty((len(problem.codes), 0)), *blocks])
+    def __init__(self, problem: Problem) -> None:
+        times, constant = problem.times, np.ones((len(problem.codes), 1))
+        blocks = [block for typed in problem.typed for block in _terms(typed, times)]
         block = np.repeat(np.arange(len(blocks)), [one.shape[1] for one in blocks])
+        values = np.hstack([constant[:, :0], *blocks])
         varies = np.ptp(values, axis=0) > 0
-        return cls(values[:, varies], block[varies] // 2, block[varies] % 2 == 0)
+        self.values, self.column, self.is_straight = (
+            values[:, varies],
+            block[varies] // 2,
+            block[varies] % 2 == 0,
+        )
+        self.known = constant if times is None else np.c_[flags(stretches(times)), times / times.max()]
+        self.weights = problem.mass / problem.mass.mean()
+        self._known_axes = basis(np.sqrt(self.weights)[:, None] * self.known)
+
+    def residuals(self, values: np.ndarray) -> np.ndarray:
+        """What least squares on `known` leaves of each column, times the root of its row's weight."""
+        weighted = np.sqrt(self.weights)[:, None] * values
+        # Rounding must not pass for variation in a column that was known already.
+        left = weighted - self._known_axes @ (self._known_axes.T @ weighted)
+        return left * (left.std(axis=0) > 1e-9 * weighted.std(axis=0))
 
 
 def affordable_rows(problem: Problem) -> int:
     """A wide table gets fewer rows."""
-    levels = [one.column.levels for one in problem.typed]
-    n_terms = sum(2 if one is None else min(len(one), MOST_FLAGS) for one in levels)
-    return int(np.clip(MOST_CELLS // max(n_terms, 1), FEWEST_ROWS, MOST_ROWS))
+    widths = [
+        2 if one.column.levels is None else min(len(one.column.levels), MOST_FLAGS) for one in problem.typed
+    ]
+    return int(np.clip(MOST_CELLS // (1 + sum(widths)), FEWEST_ROWS, MOST_ROWS))
 
 
 def _terms(typed: TypedColumn, times: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
@@ -47,18 +64,17 @@ def _terms(typed: TypedColumn, times: np.ndarray | None) -> tuple[np.ndarray, np
         return words[:, _commonest(words.sum(axis=0), MOST_FLAGS)].toarray(), none
     if typed.column.levels is not None:
         return flags(typed.values), none
+    scores = normal_scores(typed.values)
     others = np.column_stack([np.isnan(typed.values), *map(flags, typed.calendar.values())])
     # A column that only tells the time would show a drift, which says nothing of times to come.
-    if times is not None and np.array_equal(rankdata(typed.values), rankdata(times)):
-        return others, none
-    scores = normal_scores(typed.values)[:, None]
-    return np.hstack([scores, others]), scores**2
+    is_clock = times is not None and np.array_equal(scores, normal_scores(times))
+    return (others, none) if is_clock else (np.hstack([scores, others]), scores**2)
 
 
 def normal_scores(values: np.ndarray) -> np.ndarray:
-    """Replace each value by the Gaussian's at the same rank, so that no wild one matters. A gap gets 0."""
-    known, scores = ~np.isnan(values), np.zeros(len(values))
-    scores[known] = ndtri(rankdata(values[known]) / (known.sum() + 1))
+    """A column of the Gaussian's values at the same ranks, so that no wild value matters. A gap gets 0."""
+    known, scores = ~np.isnan(values), np.zeros((len(values), 1))
+    scores[known, 0] = ndtri(rankdata(values[known]) / (known.sum() + 1))
     return scores
 
 
@@ -72,20 +88,9 @@ def _commonest(sizes: np.ndarray, most: int) -> np.ndarray:
     return np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes > 1))]
 
 
-def known_already(problem: Problem) -> np.ndarray:
-    """What is known without any column: a constant and, with time, a trend and each stretch's own level.
-
-    A column that drifts beside a drifting label seems to predict it, but adds nothing to these.
-    """
-    if problem.times is None:
-        return np.ones((len(problem.codes), 1))
-    return np.column_stack([flags(stretches(problem.times)), problem.times / problem.times.max()])
-
-
 def stretches(times: np.ndarray) -> np.ndarray:
-    """Number the stretches of time, which have about equally many rows."""
-    n_stretches = np.clip(len(times) // 5, 1, TIME_BLOCKS)
-    return cut_by_time(times, np.arange(1, n_stretches) / n_stretches)
+    """Number the stretches of time, which have about equally many rows, and five at least."""
+    return cut_by_time(times, np.linspace(0, 1, min(len(times) // 5, TIME_BLOCKS), endpoint=False)[1:])
 
 
 def basis(values: np.ndarray) -> np.ndarray:
@@ -93,10 +98,3 @@ def basis(values: np.ndarray) -> np.ndarray:
     variances, axes = np.linalg.eigh(values.T @ values)
     kept = variances > 1e-10 * variances.max(initial=0)
     return values @ (axes[:, kept] / np.sqrt(variances[kept]))
-
-
-def residuals(values: np.ndarray, known: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """What least squares on `known` leaves of each column, times the root of its row's weight."""
-    root = np.sqrt(weights)[:, None]
-    axes = basis(root * known)
-    return root * values - axes @ (axes.T @ (root * values))

@@ -12,6 +12,7 @@ from learnq._quotient.result import note_lines
 from learnq._quotient.scoring import score
 from learnq._support.notes import announce
 from learnq._support.progress import run_each
+from learnq._tables.problem import Problem
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,7 +74,7 @@ def permutation_test(
     n_permutations : int
         Each costs one estimate. The smallest possible p-value is 1 / (n_permutations + 1).
     groups : optional
-        Where each group has one label, labels are shuffled between groups; otherwise within them.
+        Each group is given the labels of another, so that they still resemble each other.
     time : optional
         A shuffle would destroy the labels' runs, so they are all moved along in time instead, by a
         random number of rows.
@@ -98,24 +99,17 @@ def permutation_test(
     )
     choice = settle_folds(crossval, estimator)
     crossval, problem, real = choice.crossval, choice.crossval.problem, choice.heldout
-    # Only the user's own groups limit the shuffle within them; a row without a copy must still move.
-    between = not problem.has_named_groups or _one_label_each(problem.targets, problem.groups)
 
     def shuffled_q(rng: np.random.Generator) -> float:
-        everyone = np.arange(len(problem.codes))
-        if problem.times is None or (problem.has_named_groups and between):
-            donors = _shuffle(everyone, problem.groups, between, rng)
-        else:
-            donors = _rotate(everyone, problem.times, rng)
+        donors = _donors(problem, rng)
         amounts = None if problem.amounts is None else problem.amounts[donors]
         relabelled = replace(problem, codes=problem.codes[donors], amounts=amounts)
-        stratified = is_number_of_folds(cv) or hasattr(cv, "get_n_splits")
-        shuffled = (
-            crossval.with_problem(relabelled, cv) if stratified else replace(crossval, problem=relabelled)
-        )
+        shuffled = replace(crossval, problem=relabelled, n_jobs=1)
+        if is_number_of_folds(cv) or hasattr(cv, "get_n_splits"):  # folds that may depend on the labels
+            shuffled = shuffled.with_problem(relabelled, cv)
         if np.ptp(np.concatenate([relabelled.targets[test] for _, test in shuffled.folds])) == 0:
             return 0.0  # the tested rows were left with one label, and so with nothing to learn
-        return score(replace(shuffled, n_jobs=1), estimator).q
+        return score(shuffled, estimator).q
 
     generators = np.random.default_rng(random_state).spawn(n_permutations)
     null = np.array(run_each(shuffled_q, generators, n_permutations, "Shuffles", n_jobs))
@@ -124,34 +118,18 @@ def permutation_test(
     return PermutationTest(real.q, float(pvalue), null, announce(notes_on(choice)))
 
 
-def _rotate(codes: np.ndarray, times: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Move every label on by the same number of rows, round a circle, so that runs of labels survive."""
-    order = np.lexsort((rng.random(len(codes)), times))  # equal times in random order
-    rotated = np.empty_like(codes)
-    rotated[order] = np.roll(codes[order], rng.integers(len(codes)))
-    return rotated
+def _donors(problem: Problem, rng: np.random.Generator) -> np.ndarray:
+    """For each row, the row whose label it gets.
 
-
-def _group_labels(codes: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The label of each group's first row."""
-    _, first_rows = np.unique(groups, return_index=True)
-    return codes[first_rows]
-
-
-def _one_label_each(codes: np.ndarray, groups: Any) -> bool:
-    return np.array_equal(_group_labels(codes, groups)[groups], codes)
-
-
-def _shuffle(
-    codes: np.ndarray, groups: np.ndarray | None, between: bool, rng: np.random.Generator
-) -> np.ndarray:
-    if groups is None:
-        return rng.permutation(codes)
-    if between:
-        return rng.permutation(_group_labels(codes, groups))[groups]
-    # Both list the rows group by group: the first as they stand, and the second in random order.
-    places = np.argsort(groups, kind="stable")
-    donors = np.lexsort((rng.random(len(codes)), groups))
-    shuffled = np.empty_like(codes)
-    shuffled[places] = codes[donors]
-    return shuffled
+    Each unit takes another's labels in their order, from a random start and round a circle, so labels that
+    resemble their neighbours still do. A unit is a group or a lone row or, with time, the whole table.
+    """
+    rows = np.arange(len(problem.codes))
+    units = rows if problem.groups is None else problem.groups
+    if problem.times is not None and not problem.has_named_groups:
+        units = np.zeros_like(rows)
+    order = np.lexsort((rng.random(len(rows)), rows if problem.times is None else problem.times, units))
+    sizes = np.bincount(units)
+    starts, donor = np.cumsum(sizes) - sizes, rng.permutation(len(sizes))[units]
+    place = np.argsort(order) + rng.integers(len(rows), size=len(sizes))[units]
+    return order[starts[donor] + place % sizes[donor]]

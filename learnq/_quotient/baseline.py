@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.special import stdtrit
 
 from learnq._bayes.loss import row_losses
@@ -23,11 +24,24 @@ NATS_OF_AN_AMOUNT = 0.5
 # With time, the baseline answers from all of the past or, if the label drifts, from its latest part.
 RECENT_SHARES = 0.5 ** np.arange(7)
 
+Rows = np.ndarray | slice
+Answers = tuple[np.ndarray, np.ndarray]  # each row's loss, and its guess
 
-def clusters_of(problem: Problem, rows: np.ndarray | slice = slice(None)) -> list[np.ndarray]:
+
+def clusters_of(problem: Problem, rows: Rows = slice(None)) -> list[np.ndarray]:
     """The ways in which these rows depend on each other: by group, and by stretch of time."""
     groups = [] if problem.groups is None else [problem.groups[rows]]
     return groups if problem.times is None else groups + time_blocks(problem.times[rows])
+
+
+def cluster_squares(values: np.ndarray, clusters: list[np.ndarray]) -> np.ndarray:
+    """For each column, the sum of its clusters' squared totals, by whichever clusters make that largest.
+
+    With no clusters, each row stands alone.
+    """
+    rows = np.arange(len(values))
+    totals = [sparse.csr_array((np.ones(len(rows)), (cluster, rows))) @ values for cluster in clusters]
+    return np.max([np.sum(total**2, axis=0) for total in totals or [values]], axis=0)
 
 
 def losses_of(predictions: np.ndarray, targets: np.ndarray, task: str) -> np.ndarray:
@@ -52,7 +66,7 @@ class Baseline:
     n_in_table: int  # cases, scored or not
 
     @classmethod
-    def of(cls, problem: Problem, folds: Sequence[Fold], scored: np.ndarray | slice) -> "Baseline":
+    def of(cls, problem: Problem, folds: Sequence[Fold], scored: Rows) -> "Baseline":
         if np.ptp(problem.targets[scored]) == 0:
             same = "is of one class" if problem.amounts is None else "has the same amount"
             raise ValueError(
@@ -107,34 +121,21 @@ class Baseline:
         return int(self.cases.sum())
 
     @cached_property
-    def design_effect(self) -> float:
-        """How many cases are worth one independent case: that of the clusters, times Kish's for weights."""
-        return self._design_effect(np.ones(len(self.mass)))
+    def _n_units(self) -> int:
+        """How many independent things the errors rest on."""
+        return min((int(np.count_nonzero(np.bincount(c))) for c in self.clusters), default=self.n_cases)
 
     @cached_property
-    def design_effect_on_fit(self) -> float:
-        """The same for a fit, to which a row matters by its squared residual.
-
-        A sample that keeps every rare case has its large residuals on its small weights. It then teaches
-        nearly as much as the whole population would, and its design effect is below 1.
-        """
-        if self.task == REGRESSION:
-            return self.design_effect
-        return self._design_effect(np.expm1(-self.losses) ** 2)  # the baseline's (1 - p) squared
-
-    @cached_property
-    def _of_clusters(self) -> float:
-        return max((design_effect(self.codes, c, self.cases) for c in self.clusters), default=1.0)
-
-    def _design_effect(self, importance: np.ndarray) -> float:
-        weights = self.mass / self.cases
-        mean_weight = self.mass.sum() / self.n_cases
-        return self._of_clusters * float(np.average(weights, weights=self.mass * importance) / mean_weight)
-
-    @cached_property
-    def nats_per_case(self) -> float:
-        """L0 in nats, which says how much there is to learn from a case."""
-        return NATS_OF_AN_AMOUNT if self.task == REGRESSION else self.mean(self.losses)
+    def _total_nats(self) -> float:
+        """How much there is to learn: L0 in nats, times the independent cases that the rows are worth."""
+        is_amount = self.task == REGRESSION
+        of_clusters = max((design_effect(self.codes, c, self.cases) for c in self.clusters), default=1.0)
+        # Kish's design effect for weights, except that a row matters to a fit by its squared residual. A
+        # sample that keeps every rare case has its large residuals on its small weights, and loses little.
+        importance = self.mass if is_amount else self.mass * np.expm1(-self.losses) ** 2
+        weight = np.average(self.mass / self.cases, weights=importance)
+        per_case = NATS_OF_AN_AMOUNT if is_amount else self.mean(self.losses)
+        return float(per_case * self.mass.sum() / (of_clusters * weight))
 
     @cached_property
     def n_outputs(self) -> int:
@@ -148,21 +149,20 @@ class Baseline:
         """
         ratio = self.mean(numerators) / self.mean(denominators)
         influence = self.mass * (numerators - ratio * denominators)  # of all of a row's cases together
-        if self.clusters:
-            totals = [np.bincount(cluster, influence)[np.bincount(cluster) > 0] for cluster in self.clusters]
-            variance = max(np.sum(total**2) * len(total) / max(len(total) - 1, 1) for total in totals)
-        else:
-            variance = np.sum(influence**2 / self.cases) * self.n_cases / max(self.n_cases - 1, 1)
+        # The cases of one row are independent, unless they share a cluster.
+        squares = cluster_squares(
+            influence if self.clusters else influence / np.sqrt(self.cases), self.clusters
+        )
+        variance = squares * self._n_units / max(self._n_units - 1, 1)
         return float(np.sqrt(variance) / np.sum(self.mass * denominators))
 
     def nat(self, q: float) -> float:
         """What one nat of the total loss is worth in Q. For an amount, it shrinks with the noise left."""
-        left = 1 - max(q, 0) if self.task == REGRESSION else 1
-        return left * self.design_effect_on_fit / (self.n_cases * self.nats_per_case)
+        return (1 - max(q, 0) if self.task == REGRESSION else 1) / self._total_nats
 
-    def standard_error(self, values: np.ndarray) -> float:
-        """The standard error of mean(values) / L0, with the allowance for the fit's own sampling error."""
-        return self.ratio_error(values, self.losses) + FITTING_ERROR * self.n_outputs * self.nat(0)
+    def standard_error(self, values: np.ndarray, q: float = 0) -> float:
+        """The standard error of mean(values) / L0, with the allowance for a fit that earns about `q`."""
+        return self.ratio_error(values, self.losses) + FITTING_ERROR * self.n_outputs * self.nat(q)
 
     def margin(self, standard_error: float, confidence_level: float) -> float:
         """Half the width of an interval, from Student's t. Fewer clusters make it wider."""
@@ -170,13 +170,10 @@ class Baseline:
             raise ValueError(
                 f"confidence_level={confidence_level} is not between 0 and 1. For 95%, pass 0.95."
             )
-        n_units = min((np.count_nonzero(np.bincount(c)) for c in self.clusters), default=self.n_cases)
-        return float(stdtrit(max(n_units - 1, 1), (1 + confidence_level) / 2) * standard_error)
+        return float(stdtrit(max(self._n_units - 1, 1), (1 + confidence_level) / 2) * standard_error)
 
 
-def _without_columns(
-    problem: Problem, known: np.ndarray | slice, scored: np.ndarray | slice
-) -> tuple[np.ndarray, np.ndarray]:
+def _without_columns(problem: Problem, known: Rows, scored: Rows) -> Answers:
     """The scored rows' losses and guesses, if each is given the known rows' mean or class shares."""
     mass, targets = problem.mass[known], problem.targets[scored]
     if problem.amounts is not None:
@@ -188,16 +185,14 @@ def _without_columns(
     return _answering_with(sizes, targets)
 
 
-def _answering_with(summary: Any, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _answering_with(summary: Any, targets: np.ndarray) -> Answers:
     """The losses and guesses of one answer for every row. `summary` is a mean, or each class's size."""
     if np.ndim(summary) == 0:
         return (targets - summary) ** 2, np.broadcast_to(summary, len(targets))
     return -np.log(summary[targets] / summary.sum()), np.broadcast_to(summary.argmax(), len(targets))
 
 
-def _from_the_past(
-    problem: Problem, times: np.ndarray, folds: Sequence[Fold], share: float
-) -> tuple[np.ndarray, np.ndarray]:
+def _from_the_past(problem: Problem, times: np.ndarray, folds: Sequence[Fold], share: float) -> Answers:
     """Each row's loss and guess from the latest share of the times before its fold's test rows."""
     losses, guesses = np.zeros(len(times)), np.zeros_like(problem.targets)
     for _, test in folds:

@@ -3,7 +3,8 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from learnq import datasets, learning_quotient, permutation_test, textbook
-from learnq._questions.permutation import _shuffle
+from learnq._questions.permutation import _donors
+from learnq._tables.prepare import prepare
 
 
 def test_a_real_signal_beats_every_shuffle():
@@ -27,19 +28,32 @@ def test_ties_count_against_the_columns():
     assert permutation_test(np.ones(40), np.arange(40) % 2, n_permutations=5).pvalue == 1
 
 
-def test_a_label_that_follows_its_group_moves_with_it():
-    groups = np.arange(60) % 12
-    shuffled = _shuffle(groups % 2, groups, True, np.random.default_rng(0))
-    assert np.array_equal(shuffled, shuffled[:12][groups])
-    assert shuffled.sum() == 30 and not np.array_equal(shuffled, groups % 2)
+def donors_for(**roles):
+    return _donors(prepare(np.arange(60) ** 0.5, np.arange(60) % 2, **roles), np.random.default_rng(0))
 
 
-def test_other_labels_stay_in_their_group():
-    rng = np.random.default_rng(0)
-    groups, codes = rng.integers(0, 5, 60), rng.integers(0, 2, 60)
-    shuffled = _shuffle(codes, groups, False, rng)
-    assert np.array_equal(np.bincount(groups, shuffled), np.bincount(groups, codes))
-    assert not np.array_equal(shuffled, codes)
+def test_lone_rows_are_shuffled():
+    assert sorted(donors_for()) == list(range(60)) != donors_for().tolist()
+
+
+def test_each_group_takes_its_labels_from_one_other():
+    groups = np.random.default_rng(1).integers(0, 12, 60)
+    pairs = set(zip(groups, groups[donors_for(groups=groups)], strict=True))
+    assert len(pairs) == len({donor for _, donor in pairs}) == len(set(groups))
+    assert sum(group == donor for group, donor in pairs) < 4
+
+
+def test_with_time_every_label_moves_on_by_the_same_number_of_rows():
+    time = np.random.default_rng(1).permutation(60)
+    (shift,) = set((time[donors_for(time=time)] - time) % 60)
+    assert shift > 0
+
+
+def test_a_column_that_differs_only_between_groups_can_be_a_signal():
+    rng, groups = np.random.default_rng(0), np.arange(300) // 5
+    x = rng.normal(size=60)[groups]
+    options = {"groups": groups, "estimator": GaussianNB(), "n_permutations": 19}
+    assert permutation_test(x, rng.normal(x) > 0, **options).pvalue == 0.05
 
 
 @pytest.mark.parametrize("n_permutations", [0, 9.5])
