@@ -19,14 +19,27 @@ export SUBMISSIONS MASTERS ROSTER COLUMN
 ON_EACH_CORE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 SHARE_FILES := --numprocesses auto --maxprocesses 4 --dist loadfile
 LOWEST := _build/lowest/bin/python
+NEWEST := _build/newest/bin/python
+# The package's tests, and what the book runs on a student's computer: the chapters and their checks.
+PACKAGE_TESTS := --ignore tests/book --ignore tests/coursework --ignore tests/test_install.py
+CHAPTER_TESTS := --nbval-lax --nbval-current-env book/[0-9][0-9]*.ipynb \
+	tests/book/test_exercises.py tests/book/test_keys.py tests/book/test_project.py tests/book/test_slider.py
+# Libraries' deprecations are errors: in the notebooks' kernels by the first, and in pytest by the second.
+STRICT_KERNELS := PYTHONSTARTUP="$(CURDIR)/tests/strict_kernel.py"
+STRICT := -W error::DeprecationWarning -W error::PendingDeprecationWarning -W error::FutureWarning
 
-.PHONY: book kit slides test test-lowest test-kit lab pdf browser-test bench lint refresh coursework marks pins clean
+.PHONY: book site kit slides test test-lowest test-newest test-kit lab pdf browser-test bench lint refresh coursework marks pins clean
 
 # Builds from the stored outputs. With EXECUTE=1, which site_hooks.py reads, it runs every notebook.
 book: kit
 	$(BIN)/jupyter-book build . --warningiserror --nitpick
 	@echo
 	@echo "Open the book at file://$$PWD/_build/html/index.html"
+
+# The book with the decks and the PDF in it. MATERIALS=1, which site_materials.py reads, links to them.
+site: slides
+	$(MAKE) pdf MATERIALS=1
+	$(BIN)/python -m book._tools.site_materials
 
 kit: coursework
 	$(BIN)/python -m book._tools.kit
@@ -43,10 +56,18 @@ test-lowest: $(READY)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python _build/lowest
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: -r pyproject.toml
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --group test -e .
-	$(ON_EACH_CORE) $(LOWEST) -m pytest -q $(SHARE_FILES) \
-		--ignore tests/book --ignore tests/coursework --ignore tests/test_install.py
-	$(ON_EACH_CORE) $(LOWEST) -m pytest -q $(SHARE_FILES) --nbval-lax --nbval-current-env \
-		book/[0-9][0-9]*.ipynb tests/book/test_exercises.py tests/book/test_keys.py tests/book/test_slider.py
+	$(ON_EACH_CORE) $(LOWEST) -m pytest -q $(SHARE_FILES) $(PACKAGE_TESTS)
+	$(ON_EACH_CORE) $(LOWEST) -m pytest -q $(SHARE_FILES) $(CHAPTER_TESTS)
+
+# What `pip install` and the kit give today, with the problem sets as well.
+test-newest: $(READY)
+	python=$$(.ci/newest-python "$$PWD/_build/newest-python") && \
+		$(BIN)/uv venv --clear --python "$$python" _build/newest
+	$(BIN)/uv pip install --python $(NEWEST) --only-binary :all: -r pyproject.toml
+	$(BIN)/uv pip install --quiet --python $(NEWEST) --group test --group marking -e .
+	$(ON_EACH_CORE) $(NEWEST) -m pytest -q $(SHARE_FILES) $(STRICT) $(PACKAGE_TESTS)
+	$(ON_EACH_CORE) $(STRICT_KERNELS) $(NEWEST) -m pytest -q $(SHARE_FILES) $(STRICT) $(CHAPTER_TESTS) \
+		tests/coursework tests/book/test_strict_kernel.py
 
 # Apart from `test`, because it installs the kit as a student does, which needs a network.
 test-kit: kit
@@ -61,7 +82,7 @@ pdf: $(READY)
 	$(MAKE) book
 	$(BIN)/python -m book._tools.pdf
 
-browser-test: pdf
+browser-test: site
 	$(BIN)/python -m pytest -q tests/browser
 
 bench: $(READY)

@@ -42,6 +42,8 @@ sphinx:
       - site_equations
       - site_figures
       - site_glossary
+      - site_materials
+      - site_progress
       - site_search
     project: The Learning Quotient
     language: en
@@ -59,7 +61,7 @@ sphinx:
     templates_path: [book/_templates]
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [book.js, answers.js, figures.js, narrow.js]
+    html_js_files: [book.js, answers.js, work.js, progress.js, figures.js, narrow.js]
     html_favicon: book/_static/favicon.svg
     html_context: { default_mode: auto } # light or dark, as the reader's system is
     html_use_index: false

@@ -4,6 +4,8 @@ parts:
   - chapters:
       - file: book/preface
       - file: book/run
+      - file: book/project
+      - file: book/progress
   - caption: I. Bayes’ theorem and naive Bayes
     chapters:
       - file: book/01-bayes-theorem

@@ -26,7 +26,9 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: make book EXECUTE=1
+      # The runner has Chrome, which prints the PDF.
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq pandoc fonts-dejavu-core fonts-liberation
+      - run: make site EXECUTE=1
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

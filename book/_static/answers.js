@@ -1,4 +1,4 @@
-// Works the answer boxes that book/_tools/site_answers.py puts under the exercises.
+// Works the answer boxes that book/_tools/site_answers.py puts under the exercises. progress.js keeps their answers.
 // The rules for reading text come with each box, from learnq/book/_typed.py, so that it agrees with `check`.
 
 function rewritten(text, rewrites, { joined }) {
@@ -19,9 +19,11 @@ function fits(given, { words, ranges }, rules) {
     const read = given.map((text) => rewritten(text, rules.wordRewrites, rules));
     return read.length === words.length && words.every((word) => read.includes(word));
   }
-  const number = readNumber(given[0], rules);
+  const number = readNumber(given[0] ?? "", rules);
   return ranges.some(([centre, margin]) => number === Number(centre) || Math.abs(number - centre) <= margin);
 }
+
+const passes = (answer, tests, rules) => answer.every((given, n) => fits(given, tests[n], rules));
 
 function wrongForm({ label, given }, { ranges }, rules) {
   if (!given.length) return `“${label}” is still blank.`;
@@ -40,9 +42,9 @@ function judge({ accepted, hinted, hint, rules }, parts) {
   if (parts.every(({ given }) => !given.length)) return "not attempted.";
   const fault = parts.map((part, n) => wrongForm(part, accepted[0][n], rules)).find(Boolean);
   if (fault) return `not yet. ${fault}`;
-  const passes = (tests) => parts.every(({ given }, n) => fits(given, tests[n], rules));
-  if (accepted.some(passes)) return "right.";
-  const known = hinted.find(([tests]) => passes(tests));
+  const answer = parts.map(({ given }) => given);
+  if (accepted.some((tests) => passes(answer, tests, rules))) return "right.";
+  const known = hinted.find(([tests]) => passes(answer, tests, rules));
   return `not yet. ${wrongParts(parts, accepted, rules)}${known ? known[1] : hint}`;
 }
 
@@ -60,69 +62,29 @@ function showVerdict(box) {
   line.classList.toggle("right", verdict === "right.");
 }
 
-// A browser may be set to refuse storage. The boxes then work, and the page says that nothing is kept.
-const answerStore = (() => {
-  try {
-    localStorage.setItem("learnq-answer", "");
-    localStorage.removeItem("learnq-answer");
-    return localStorage;
-  } catch {
-    return null;
-  }
-})();
-
-const storedName = (box) => `learnq-answer-${box.dataset.exercise}`;
-
-function save(box, checked) {
-  const given = readParts(box).map((part) => part.given);
-  answerStore?.setItem(storedName(box), JSON.stringify({ given, checked }));
-}
-
-// The verdict is worked out again, so that it follows a key that has been corrected since.
-function restore(box) {
-  const saved = JSON.parse(answerStore?.getItem(storedName(box)) ?? "null");
-  const parts = box.querySelectorAll(".part");
-  if (saved?.given.length !== parts.length) return;
-  parts.forEach((part, n) => {
+function fillBox(box, { given = [], checked = false }) {
+  box.querySelectorAll(".part").forEach((part, n) => {
     for (const field of part.querySelectorAll("input, select")) {
-      if (field.type === "checkbox") field.checked = saved.given[n].includes(field.value);
-      else field.value = saved.given[n][0] ?? "";
+      if (field.type === "checkbox") field.checked = given[n]?.includes(field.value);
+      else field.value = given[n]?.[0] ?? "";
     }
   });
-  if (saved.checked) showVerdict(box);
+  if (checked) showVerdict(box);
+  else hideVerdict(box);
 }
 
-function startBox(box) {
-  const line = box.querySelector(".verdict");
-  restore(box);
-  box.hidden = false;
-  box.addEventListener("input", () => {
-    line.textContent = "";
-    save(box, false);
-  });
-  box.addEventListener("submit", (event) => {
-    event.preventDefault();
-    showVerdict(box);
-    save(box, true);
-  });
-  box.addEventListener("reset", () => {
-    line.textContent = "";
-    answerStore?.removeItem(storedName(box));
-  });
-}
-
-function storageNote(boxes) {
-  const note = Object.assign(document.createElement("p"), { className: "answers-kept" });
-  const clear = Object.assign(document.createElement("button"), { type: "button" });
-  clear.textContent = "Clear this page’s answers";
-  clear.addEventListener("click", () => boxes.forEach((box) => box.reset()));
-  if (answerStore) note.append("Your answers are kept in this browser, and are sent nowhere. ", clear);
-  else note.append("This browser refuses storage, so your answers will be lost when you leave the page.");
-  return note;
+function hideVerdict(box) {
+  box.querySelector(".verdict").textContent = "";
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  const boxes = document.querySelectorAll(".answer-box");
-  boxes.forEach(startBox);
-  boxes[0]?.closest("section")?.before(storageNote(boxes));
+  for (const box of document.querySelectorAll(".answer-box")) {
+    box.hidden = false;
+    box.addEventListener("input", () => hideVerdict(box));
+    box.addEventListener("reset", () => hideVerdict(box));
+    box.addEventListener("submit", (event) => {
+      event.preventDefault();
+      showVerdict(box);
+    });
+  }
 });

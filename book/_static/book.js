@@ -38,6 +38,18 @@ function saveNotebook(name, text) {
 // On a phone a menu is a dialog, which would go on covering the section that was chosen.
 document.addEventListener("click", (event) => event.target.closest("a[href]")?.closest("dialog")?.close());
 
+// The menu is longer than a window, so it is scrolled to the page that is open.
+function showPageInMenu() {
+  const entry = document.querySelector(".bd-docs-nav a.current");
+  const menu = entry?.closest(".bd-sidebar-primary");
+  if (!menu) return;
+  const { top, bottom } = entry.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) menu.scrollTop += top - innerHeight / 2;
+}
+
+window.addEventListener("load", showPageInMenu);
+document.addEventListener("click", (event) => event.target.closest(".primary-toggle") && requestAnimationFrame(showPageInMenu), true);
+
 // Paper is white, so a page is printed in the light theme.
 window.addEventListener("beforeprint", () => {
   const root = document.documentElement.dataset;

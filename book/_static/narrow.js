@@ -44,6 +44,7 @@ function fitBoxes() {
     shrinkToFit(box);
     box.classList.toggle("scrolls", overflows(box));
   }
+  for (const code of document.querySelectorAll("article pre:not(.output pre)")) code.classList.toggle("scrolls", overflows(code));
   // A box that scrolls sideways must be reachable by keyboard; one that fits should not be a tab stop.
   for (const box of document.querySelectorAll(`article :is(pre, .too-wide, ${results})`)) {
     if (overflows(box)) box.tabIndex = 0;

@@ -46,7 +46,16 @@ function bonus(page, query) {
   return /^book\/\d/.test(page) ? 3 : 0;
 }
 
+// As the book would spell it: with no accents or raised digits, and in British English.
+function respelt(query) {
+  const plain = query.normalize("NFKD").replace(/[\p{Mark}^]/gu, "").replaceAll("’", "'");
+  return plain.replace(/(?<=\w{3}[iy])z(?=e|ing|ation)/gi, "s").replace(/\b(neighb|behavi|col)or/gi, "$1our");
+}
+
 document.addEventListener("DOMContentLoaded", () => {
+  const search = Search.query;
+  const count = (query) => Search._performSearch(...Search._parseQuery(query)).length;
+  Search.query = (query) => search(count(respelt(query)) > count(query) ? respelt(query) : query);
   // A result must hold every word of the query but these, so a question would otherwise miss its answer.
   stopwords.push("can", "do", "does", "how", "i", "what", "when", "where", "why");
   Search.htmlToText = extractText;

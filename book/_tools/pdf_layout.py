@@ -10,7 +10,10 @@ from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader
 
 _TOOLS = Path(__file__).parent
-_SCREEN_ONLY = "script, style, .headerlink, .toctree-wrapper, .answer-box"
+_SCREEN_ONLY = (
+    "script, style, .headerlink, .toctree-wrapper, .answer-box, .materials"
+)
+_NOT_PRINTED = "book/progress"  # it is empty until a browser fills it in
 
 
 @dataclass
@@ -26,6 +29,10 @@ class Entry:
 def read_book(root: Path) -> list[Entry]:
     """The built pages in the order of `_toc.yml`, grouped into its parts."""
     toc = yaml.safe_load((root / "_toc.yml").read_text("utf-8"))
+    for part in toc["parts"]:
+        part["chapters"] = [
+            c for c in part["chapters"] if c["file"] != _NOT_PRINTED
+        ]
     names = [toc["root"]]
     names += [c["file"] for part in toc["parts"] for c in part["chapters"]]
     entries = [_read_page(root, toc["root"], names)]

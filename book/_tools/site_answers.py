@@ -7,13 +7,13 @@ finds the first that fits what was typed. An exercise that needs Python says so.
 import json
 import math
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from jinja2 import Template
 from sphinx.application import Sphinx
-from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
 from learnq.book import _typed
@@ -27,19 +27,22 @@ _NEEDS_NO_PYTHON = re.compile(r"\((by hand|judgement)")
 _BOX = Path(__file__).parents[1] / "_templates" / "answer_box.html.jinja"
 
 
+def checked_by(root: nodes.Element) -> Iterator[tuple[nodes.container, str]]:
+    """Each check cell, with the number of the exercise that it checks."""
+    for cell in _tagged(root, "check"):
+        if call := _CHECK.search(cell.next_node(nodes.literal_block).astext()):
+            yield cell, call[1]
+
+
 def rewrite_checks(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    for cell in _tagged(doctree, "check"):
-        call = _CHECK.search(cell.next_node(nodes.literal_block).astext())
-        if not call:
-            continue
-        number, section = call[1], cell.parent
-        try:
-            key = key_of(number)
-        except ValueError as error:  # `make book` fails on a warning
-            logging.getLogger(__name__).warning(str(error), location=docname)
-            continue
-        for output in _with_class(cell, "cell_output"):  # "not attempted."
-            output.parent.remove(output)
+    for cell in _tagged(doctree, "project"):
+        _drop_outputs(cell)
+        note = _kit_note(app, docname, "to write it and to check it.", "step")
+        cell.parent.replace(cell, [cell, note])
+    for cell, number in checked_by(doctree):
+        section = cell.parent
+        key = key_of(number)
+        _drop_outputs(cell)
         if not isinstance(key, Value):
             note = _kit_note(app, docname, "to work it and to check it.")
             section.replace(cell, [cell, note])
@@ -54,6 +57,12 @@ def rewrite_checks(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             section.replace(cell, [cell, note, form])
 
 
+def _drop_outputs(cell: nodes.container) -> None:
+    """All that a stored check says is "not attempted"."""
+    for output in _with_class(cell, "cell_output"):
+        output.parent.remove(output)
+
+
 def _with_class(root: nodes.Element, name: str) -> list[nodes.container]:
     return [n for n in root.findall(nodes.container) if name in n["classes"]]
 
@@ -62,10 +71,12 @@ def _tagged(root: nodes.Element, tag: str) -> list[nodes.container]:
     return _with_class(root, f"tag_{tag}")
 
 
-def _kit_note(app: Sphinx, docname: str, purpose: str) -> nodes.paragraph:
+def _kit_note(
+    app: Sphinx, docname: str, purpose: str, task: str = "exercise"
+) -> nodes.paragraph:
     words = nodes.Text("the student kit")
     note = nodes.paragraph(classes=["needs-kit"])
-    note += nodes.Text("This exercise needs Python. Open the chapter in ")
+    note += nodes.Text(f"This {task} needs Python. Open the chapter in ")
     note += make_refnode(app.builder, docname, "book/run", "", words)
     note += nodes.Text(f" {purpose}")
     return note
@@ -83,10 +94,10 @@ def box(number: str, key: Value) -> str:
     parts = zip(labels, key.parts or labels, right, strict=True)
     fields = [_field(*part) for part in parts]
     judging = {
-        "accepted": [_tests(value) for value in key.accepted()],
-        "hinted": [(_tests(value), hint) for value, hint in key.hinted()],
+        "accepted": [part_tests(value) for value in key.accepted()],
+        "hinted": [(part_tests(value), hint) for value, hint in key.hinted()],
         "hint": key.hint,
-        "rules": _rules(),
+        "rules": reading_rules(),
     }
     template = Template(_BOX.read_text("utf-8"), autoescape=True)
     return template.render(
@@ -104,7 +115,7 @@ def _field(label: str, part: str | Menu, right: Any) -> dict[str, Any]:
     return {"kind": kind, "label": label}
 
 
-def _tests(value: Any) -> list[dict[str, Any]]:
+def part_tests(value: Any) -> list[dict[str, Any]]:
     return [_test(item) for item in flattened(value)]
 
 
@@ -121,7 +132,7 @@ def _test(item: Near | str | bool | set[str]) -> dict[str, Any]:
     return {"ranges": ranges}
 
 
-def _rules() -> dict[str, Any]:
+def reading_rules() -> dict[str, Any]:
     """The patterns by which `check` reads text. JavaScript calls a group $1, where Python has \\1."""
 
     def translated(rewrites: _typed.Rewrites) -> _typed.Rewrites:

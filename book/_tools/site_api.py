@@ -15,7 +15,8 @@ _API = "book/api"
 # A function of `textbook` goes by its equation's number.
 _TEACHES = {
     1: "bayes_table count_table datasets.load_loans plots.class_colours "
-    "book.check book.load_table book.show_source book.slider book.use_style",
+    "book.check book.load_table book.show_source book.slider book.use_style "
+    "book.project.start book.project.check book.project.solution",
     2: "plots.roc",
     4: "MixedNB datasets.load_ages plots.class_densities",
     5: "datasets.make_xor plots.calibration book.check_problem_set",
@@ -23,7 +24,7 @@ _TEACHES = {
     7: "KDEClassifier datasets.churn_posterior",
     8: "learning_quotient LearningQuotient datasets.churn_quotient",
     "B": "permutation_test PermutationTest",
-    9: "LearnqWarning book.progress",
+    9: "LearnqWarning book.progress book.project.load book.project.compare",
     10: "check_overtraining OvertrainingCheck",
     11: "feature_importance compare_subsets select_features q_classif plots.importance",
     12: "assess Assessment read_table datasets.make_subscribers",

@@ -4,6 +4,8 @@ It also sets the glossary's entries as a definition list, and tells the search w
 and where it is taught.
 """
 
+import functools
+import itertools
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -123,6 +125,7 @@ def link_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if docname == _GLOSSARY:
         for term in read_terms(app.env):
             doctree += _search_entry(term, term.anchor)
+        _point_at_sections(app.env, doctree)
     elif page[:2].isdigit():
         _join_lines(doctree)
         terms = list(read_terms(app.env))
@@ -130,6 +133,19 @@ def link_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             if term.chapter == page:
                 doctree += _search_entry(term, _section(doctree, term))
         _link_first_uses(app, doctree, docname, terms)
+
+
+def _point_at_sections(
+    env: BuildEnvironment, glossary: nodes.document
+) -> None:
+    """An entry's link to a chapter leads to the section that teaches the term."""
+    read = functools.cache(env.get_doctree)
+    items = glossary.findall(nodes.definition_list_item)
+    for item, term in zip(items, read_terms(env), strict=True):
+        for link in item.findall(nodes.reference):
+            page = re.fullmatch(r"(\d\d[\w-]+)\.html", link.get("refuri", ""))
+            if page and (anchor := _section(read(f"book/{page[1]}"), term)):
+                link["refuri"] += f"#{anchor}"
 
 
 def _join_lines(doctree: nodes.document) -> None:
@@ -223,19 +239,36 @@ def _is_prose(text: nodes.Text) -> bool:
 
 
 def _section(doctree: nodes.document, term: Term) -> str:
-    """The anchor of the section that sets the term in bold, if one does."""
+    """The anchor of the section that sets the term in bold, or else of the first to mention it."""
     pattern = _pattern(term.names)
-    for bold in doctree.findall(nodes.strong):
-        if pattern.fullmatch(bold.astext()):
-            around = (
-                n for n in _ancestors(bold) if isinstance(n, nodes.section)
-            )
-            return next(around)["ids"][0]
-    return ""
+    bold = list(doctree.findall(nodes.strong))
+    places = itertools.chain(
+        (words for words in bold if pattern.fullmatch(words.astext())),
+        (words for words in bold if pattern.search(words.astext())),
+        (
+            words
+            for words in doctree.findall(_is_below_the_opening)
+            if pattern.search(words.astext())
+        ),
+    )
+    return next((_section_around(words)["ids"][0] for words in places), "")
+
+
+def _section_around(node: nodes.Node) -> nodes.section:
+    return next(n for n in _ancestors(node) if isinstance(n, nodes.section))
+
+
+def _is_below_the_opening(node: nodes.Node) -> bool:
+    """A chapter's opening names its terms before it teaches them."""
+    is_text = isinstance(node, nodes.title | nodes.paragraph)
+    return is_text and isinstance(_section_around(node).parent, nodes.section)
 
 
 def _search_entry(term: Term, anchor: str) -> addnodes.index:
-    names = term.names + term.other_names
+    # A symbol is typed without its markup: R2 for R^2.
+    names = [
+        re.sub(r"[\\^_{}]", "", name) for name in term.names + term.other_names
+    ]
     return addnodes.index(
         entries=[("single", name, anchor, "main", None) for name in names]
     )

@@ -1,4 +1,4 @@
-"""A Sphinx extension: let the search find exercises and equations by number, and name what it finds."""
+"""A Sphinx extension: search for a chapter, exercise or equation by number, and name what is found."""
 
 import html
 import json
@@ -9,14 +9,20 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
+_NUMBERED = re.compile(r"(?P<chapter>\d+)\. |(?P<interlude>Interlude \w)\. ")
+
 
 def index_numbers(app: Sphinx, doctree: nodes.document) -> None:
     """Sphinx's own search drops the digits of a query."""
     entries = []
     for section in doctree.findall(nodes.section):
-        names = []
-        if exercise := re.match(r"Exercise (\w+\.\d+)", section[0].astext()):
+        names, heading = [], section[0].astext()
+        if exercise := re.match(r"Exercise (\w+\.\d+)", heading):
             names += [exercise[0], exercise[1]]
+        if step := re.match(r"Project step \w+", heading):
+            names += [step[0]]
+        if section.parent is doctree and (page := _NUMBERED.match(heading)):
+            names += [page["interlude"] or f"chapter {page['chapter']}"]
         for node in section:
             if isinstance(node, nodes.math_block):
                 numbers = re.findall(r"\\tag\{(.+?)\}", node.astext())
@@ -35,13 +41,13 @@ def _place_names(doctree: nodes.document) -> dict[str, str]:
     ]
     terms = [(term["ids"], term) for term in doctree.findall(nodes.term)]
     return {
-        anchor: html.escape(_without_latex(name.astext()))
+        anchor: html.escape(without_latex(name.astext()))
         for anchors, name in headings + terms
         for anchor in anchors
     }
 
 
-def _without_latex(name: str) -> str:
+def without_latex(name: str) -> str:
     return re.sub(r"[\\{}]", "", name).replace("^2", "²").replace("_0", "₀")
 
 

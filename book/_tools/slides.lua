@@ -32,11 +32,12 @@ local function one_level(script)
 end
 
 -- Of the programs that open a deck, only PowerPoint is sure to show an equation inside a sentence.
--- Pandoc's HTML writer sets a simple formula as text, and leaves any other between dollar signs.
+-- Pandoc's plain method sets a simple formula as text, and leaves any other between dollar signs.
+-- It must be named, since newer versions write MathML unless they are told.
 function Math(formula)
   if formula.mathtype == "InlineMath" then
     local simpler = pandoc.Math("InlineMath", on_one_line(formula.text))
-    local html = pandoc.write(pandoc.Pandoc({ pandoc.Plain({ simpler }) }), "html")
+    local html = pandoc.write(pandoc.Pandoc({ pandoc.Plain({ simpler }) }), "html", { html_math_method = "plain" })
     if not html:find("$", 1, true) then
       local text = pandoc.read(html, "html").blocks[1]
       return text:walk({ Superscript = one_level, Subscript = one_level }).content

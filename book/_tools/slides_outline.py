@@ -22,6 +22,7 @@ from book._tools.slides_text import (
 )
 
 _TAG = re.compile(r"\\tag\{(.+?)\}")
+_EXERCISE = re.compile(r"Exercise \w+\.\d|Project step \w")
 _LONGEST_TITLE = int(1.5 * TITLE.letters)  # two lines, with a suffix
 _LONGEST_LABEL = int(1.8 * TITLE.letters)  # two lines
 
@@ -67,7 +68,7 @@ def _sections(blocks: list[Node]) -> list[tuple[int, str, list[Node]]]:
     for block in blocks:
         if block["t"] == "Header":
             level, _, heading = block["c"]
-            in_exercise = bool(re.match(r"Exercise \w+\.\d", plain(heading)))
+            in_exercise = bool(_EXERCISE.match(plain(heading)))
             if not in_exercise:
                 sections.append((level, plain(heading), []))
         elif in_exercise:

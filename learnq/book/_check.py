@@ -3,21 +3,19 @@
 import importlib
 from typing import Any
 
-from learnq.book._keys import Key
+from learnq.book._keys import Function, Value
 
 
 def keys_module(chapter: str) -> str:
-    """Where the keys are kept: of a chapter, such as "3", an interlude, such as "A", or the project, "P"."""
-    if chapter == "P":
-        return "project"
+    """Where the keys of a chapter, such as "3", or of an interlude, such as "A", are kept."""
     return f"interlude_{chapter.lower()}" if chapter.isalpha() else f"ch{chapter:0>2}"
 
 
-def key_of(exercise: str) -> Key:
+def key_of(exercise: str) -> Value | Function:
     chapter = str(exercise).partition(".")[0]
     try:
         keys = importlib.import_module(f"learnq.book._answers.{keys_module(chapter)}").KEYS
-        key: Key = keys[str(exercise)]
+        key: Value | Function = keys[str(exercise)]
     except (ModuleNotFoundError, KeyError):
         raise ValueError(f"Exercise {exercise!r} has no check. Use the number in the check cell.") from None
     return key

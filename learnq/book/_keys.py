@@ -9,7 +9,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -21,11 +21,6 @@ NOT_ATTEMPTED = "not attempted."
 RIGHT = "right."
 _PERCENTAGE = "That looks like a percentage: give it as a number between 0 and 1, such as 0.25 for 25%."
 _COMMA = "That is 1,000 times too large. If your comma marks the decimals, write a point."
-
-
-class Key(Protocol):
-    def judge(self, answer: Any) -> str:
-        """`NOT_ATTEMPTED`, `RIGHT`, or "not yet." and a hint."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a reader with no Python needs: labelled boxes, menus, and solutions that the boxes accept."""
 
 import importlib
+import json
 import re
 from collections.abc import Mapping
 
@@ -9,7 +10,7 @@ import pytest
 from learnq.book._compare import flattened, matches
 from learnq.book._keys import Menu, Value
 from tests.book import chapters
-from tests.book.chapters import CHAPTERS, SOLUTION, exercises
+from tests.book.chapters import BOOK, CHAPTERS, SOLUTION, exercises
 
 FIGURE = r"[-−]?£?\d+(?:,\d{3})*(?:\.\d+)?"
 NUMBER = re.compile(rf"{FIGURE}(?:/{FIGURE})?%?|[A-Za-z]+")
@@ -88,3 +89,27 @@ def test_each_chapter_has_an_exercise_to_work_by_hand_and_check_on_the_page(path
         re.search("^### Exercise .*", cells[0].source, re.M)[0] for *_, cells in plain_exercises(path)
     ]
     assert any("(by hand" in heading for heading in headings)
+
+
+NUMBERED = json.loads((BOOK / "_tools" / "numbered_answers.json").read_bytes())
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_an_exercise_that_keeps_its_id_keeps_its_answer(path):
+    """Browsers hold answers under these ids, and must never show one under another question."""
+    keys = {number: key for number, key, _ in plain_exercises(path)}
+    today = {f"{path.stem}/{cells[0].id}": number for number, cells in exercises(path).items()}
+    changed = [
+        today[old["id"]]
+        for old in NUMBERED.values()
+        if old["id"] in today and not accepts(keys.get(today[old["id"]]), old["right"])
+    ]
+    assert changed == [], "Give the cell with each one's heading a new id."
+
+
+def accepts(key, given):
+    """Whether a key takes what a box holds: a list of texts for each part."""
+    if key is None or len(given) != len(flattened(key.right)):
+        return False
+    parts = [texts if len(texts) > 1 else texts[0] for texts in given]
+    return any(all(map(matches, parts, flattened(right))) for right in key.accepted())

@@ -49,6 +49,43 @@ def test_every_figure_and_slider_has_a_caption(path):
             assert len(cell.metadata.get("mystnb", {}).get("figure", {}).get("caption", "")) > 20, cell.source
 
 
+PARTS = (
+    "area|arrow|background|band|bar|block|cell|circle|colour|contour|cross|curve|dash|diagonal|dot|edge|grey|line"
+    "|mark|marker|outline|part|patch|patche|point|region|ring|shade|shading|square|star|strip|tick|blue|green|orange"
+)
+LIGHTNESS = re.compile(
+    r"\b(?:(?:dark|pale)(?:e?r|e?st)?|(?<=\bin )(?:white|black)(?=[,.;:)])"
+    rf"|(?:white|black|(?:light|bright)(?:er|est)?),? (?:\w+ed )?(?:{PARTS})s?)\b",
+    re.IGNORECASE,
+)
+
+
+@each_notebook
+def test_no_part_of_a_figure_is_named_by_a_lightness_that_the_dark_theme_inverts(path):
+    words = [prose(path)]
+    for cell in code(path):
+        words.append(str(cell.metadata.get("mystnb", "")))  # the caption and the alt text
+        words += [
+            o.data["text/plain"]
+            for o in cell.outputs
+            if "learnq-slider" in o.get("data", {}).get("text/html", "")
+        ]
+    assert LIGHTNESS.findall(" ".join(" ".join(words).split())) == [], "Name it by its hue, shape or place."
+
+
+def test_lightness_is_told_from_the_other_senses_of_its_words():
+    named = [
+        "the dark parts",
+        "White dots",
+        "black dashed lines",
+        "a lighter band",
+        "drawn in black.",
+        "paler",
+    ]
+    others = ["the light is on", "lighter penguins", "a black box", "white applicants", "the grey area"]
+    assert [words for words in named + others if LIGHTNESS.search(words)] == named
+
+
 @each_chapter
 def test_each_chapter_ends_with_two_or_three_things_to_read(path):
     heading, _, items = prose(path).rpartition("\n## ")[2].partition("\n")

@@ -95,7 +95,12 @@ def build(root, execute):
     programs = Path(sys.executable).parent
     run = subprocess.run(
         [programs / "jupyter-book", "build", root, "--warningiserror"],
-        env={**os.environ, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "EXECUTE": execute},
+        env={
+            **os.environ,
+            "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
+            "EXECUTE": execute,
+            "MATERIALS": "",
+        },
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -166,6 +171,10 @@ def test_an_exercise_has_a_box_or_says_that_it_needs_the_kit(built, number, has_
     assert bool(section.select(".answer-box")) == has_box
     assert bool(section.select(".needs-kit a[href='run.html']")) == needs_kit
     assert len(section.select(".cell")) == (2 if needs_kit else 0)
+
+
+def test_a_plain_build_links_to_no_deck_and_no_pdf(built):
+    assert not built[0].select("[href$='.pptx'], [href$='.pdf']")
 
 
 def test_an_equations_number_is_text_beside_its_formula(built):

@@ -10,6 +10,7 @@ SITE = ROOT / "_build" / "html"
 _TOC = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))
 SETTINGS = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))["sphinx"]["config"]
 PAGES = [_TOC["root"], *(chapter["file"] for part in _TOC["parts"] for chapter in part["chapters"])]
+PRINTED = [name for name in PAGES if name != "book/progress"]
 CHAPTERS = [name for name in PAGES if Path(name).name[0].isdigit()]
 
 

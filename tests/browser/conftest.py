@@ -18,7 +18,8 @@ def window(browser):
     """One window for all the tests, because a tab opens much sooner than a window."""
     context = browser.new_context()
     context.set_default_timeout(60_000)
-    context.add_init_script("if (location.protocol === 'file:') localStorage.clear()")  # the chosen theme
+    # Forgets the chosen theme, and any answers.
+    context.add_init_script("if (location.protocol === 'file:') localStorage.clear()")
     context.new_page()  # keeps the window open
     return context
 

@@ -1,5 +1,6 @@
 """An answer box says what `check` says."""
 
+import itertools
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from book._tools.site_answers import box
 from learnq.book._check import key_of
 from learnq.book._compare import each_part, flattened
-from learnq.book._keys import Menu, Value
+from learnq.book._keys import Menu, Value, is_number
 from tests.book import chapters
 from tests.book.typed_answers import TYPED, UNREAD, key_for
 from tests.browser.built import CHAPTERS, ROOT
@@ -52,11 +53,20 @@ def attempts(key):
         lambda x: float(f"{float(x):.2g}"),
         lambda x: f"{100 * float(x):.4f}%",
         lambda x: 100 * x,
+        lambda x: 1000 * x,
         lambda x: 1.0137 * x,
         lambda x: x + 0.4321,
     ]
-    values = [key.right, *(wrong for wrong, _ in key.mistakes)]
-    return [each_number(value, change) for value in values for change in changes]
+    values = [key.right, *key.also, *(wrong for wrong, _ in key.mistakes)]
+    tried = [each_number(value, change) for value in values for change in changes]
+    return tried + [with_one_part_moved(key.right, n) for n in range(len(flattened(key.right)))]
+
+
+def with_one_part_moved(value, position):
+    positions = itertools.count()
+    return each_part(
+        lambda part: part + 7 if next(positions) == position and is_number(part) else part, value
+    )
 
 
 def assert_agrees(form, number, key):
@@ -98,7 +108,7 @@ MIXED = Value(
 
 @pytest.fixture(scope="module")
 def box_for(browser):
-    """A box on a blank page, which has no storage."""
+    """A box on a blank page."""
     page = browser.new_page()
 
     def make(key):
@@ -128,45 +138,6 @@ def test_every_kind_of_part_agrees_with_check(box_for):
 def test_a_blank_part_is_named(box_for):
     said = box_for(MIXED).evaluate(SUBMIT, [["", "", [], ""], ["0.25", "", ["age"], "Yes"]])
     assert said == ["Exercise A.1: not attempted.", "Exercise A.1: not yet. “Verdict” is still blank."]
-
-
-def test_a_page_says_when_it_cannot_keep_answers(box_for):
-    expect(box_for(MIXED).page.locator(".answers-kept")).to_contain_text("will be lost")
-
-
-def test_answers_and_verdicts_survive_a_reload_until_they_are_cleared(browser, tmp_path):
-    path = tmp_path / "page.html"
-    boxes = box("A.1", MIXED) + box("A.2", Value(3, "Think."))
-    path.write_text(f"<meta charset='utf-8'>{SCRIPT}<section>{boxes}</section>", "utf-8")
-    page = browser.new_page()
-    page.goto(path.as_uri())
-    first, second = page.get_by_role("status").all()
-    lone = page.get_by_role("textbox", name="Your answer to exercise A.2")
-    page.get_by_label("Share").fill("25%")
-    page.get_by_label("Verdict").select_option("weak signal")
-    page.get_by_label("age", exact=True).check()
-    page.get_by_label("home town").check()
-    page.get_by_label("Worth it?").select_option("Yes")
-    page.get_by_label("Check exercise A.1").click()
-    lone.fill("4")
-
-    page.reload()
-    expect(first).to_have_text("Exercise A.1: right.")
-    expect(page.get_by_label("Share")).to_have_value("25%")
-    expect(lone).to_have_value("4")
-    expect(second).to_be_empty()  # typed, but never checked
-
-    page.get_by_label("Clear exercise A.2").click()
-    page.reload()
-    expect(lone).to_have_value("")
-    expect(first).to_have_text("Exercise A.1: right.")
-
-    page.get_by_role("button", name="Clear this page’s answers").click()
-    expect(first).to_be_empty()
-    page.reload()
-    expect(first).to_be_empty()
-    expect(page.get_by_label("home town")).not_to_be_checked()
-    page.close()
 
 
 def test_a_box_works_by_keyboard_on_a_phone_and_is_not_printed(visit):

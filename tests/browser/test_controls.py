@@ -149,6 +149,14 @@ def test_on_a_phone_a_menu_opens_and_closes_after_a_choice(visit, button, menu):
     expect(link).not_to_be_in_viewport()
 
 
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_menu_shows_the_page_that_is_open(visit, width):
+    page = visit(PAGES[-1], width=width, maths=False)
+    if width < 960:
+        page.locator(".primary-toggle:visible").click()
+    expect(page.locator(".bd-docs-nav a.current")).to_be_in_viewport()
+
+
 def test_on_a_wide_screen_the_menu_folds_away(visit):
     page = visit(CHAPTERS[0], maths=False)
     link = page.locator(".bd-docs-nav a").first

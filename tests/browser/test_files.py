@@ -5,6 +5,7 @@ import functools
 import inspect
 import json
 import re
+import zipfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -74,6 +75,26 @@ def test_a_chapter_links_each_term_once_and_never_in_a_heading(name):
     links = parsed(name).select("a.glossary-term")
     assert len({link["href"] for link in links}) == len(links) > 5
     assert not [link for link in links if link.find_parent(["h1", "h2", "h3", "code", "pre"])]
+
+
+def test_a_glossary_entry_leads_to_the_section_that_teaches_it():
+    links = [link["href"] for link in parsed("book/glossary").select("dd a") if link["href"][:2].isdigit()]
+    assert sum("#" in link for link in links) > 0.9 * len(links)  # a few terms span a whole chapter
+    [link, *_] = parsed("book/glossary").select("#term-bandwidth + dd a[href^='06-']")
+    page, _, anchor = link["href"].partition(".html#")
+    assert "bandwidth" in [bold.text for bold in parsed(f"book/{page}").find(id=anchor).select("strong")]
+
+
+def test_the_pdf_and_the_decks_are_offered_where_a_lecturer_looks():
+    def offered(name):
+        return {Path(link["href"]).name for link in parsed(name).select("article .materials a")}
+
+    decks = {name: f"{Path(name).name}.pptx" for name in CHAPTERS}
+    assert offered("book/index") == {"learnq.pdf", "learnq-slides.zip"}
+    assert offered("book/instructors") == {"learnq.pdf", "learnq-slides.zip", *decks.values()}
+    assert [name for name, deck in decks.items() if offered(name) != {"learnq.pdf", deck}] == []
+    with zipfile.ZipFile(SITE / "materials" / "learnq-slides.zip") as bundle:
+        assert bundle.namelist() == list(decks.values())
 
 
 def test_every_problem_set_can_be_downloaded_as_its_student_copy():

@@ -24,6 +24,9 @@ STICKING_OUT = """() => [...document.querySelectorAll("article.bd-article *")].f
 CUT_OFF = """() => [...document.querySelectorAll("article :is(.sentence, .numbered-equation > p)")]
   .filter((box) => box.scrollWidth > box.clientWidth + 1 || box.getBoundingClientRect().right > innerWidth)
   .map((node) => node.textContent)"""
+NO_CUE = """() => [...document.querySelectorAll("article pre")]
+  .filter((box) => box.scrollWidth > box.clientWidth && !box.closest(".scrolls"))
+  .map((node) => node.textContent.slice(0, 80))"""
 
 # axe's time goes by the number of elements, and most are glyphs of maths, tokens of code or like paragraphs.
 # Keep one of each kind: two are alike if they and all that is around and inside them have the same markup.
@@ -74,6 +77,7 @@ def test_the_page_fits_a_phone_renders_its_maths_and_is_accessible_in_both_theme
         open_everything(page)
         assert page.evaluate(STICKING_OUT) == []
         assert page.evaluate(CUT_OFF) == []
+        assert page.evaluate(NO_CUE) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
     if name != "search":  # a dollar before a digit is money; unrendered maths also ends with one
         assert page.locator(BAD_MATHS).all_text_contents() == []

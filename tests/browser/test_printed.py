@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 from pypdf import PdfReader
 
-from tests.browser.built import PAGES, ROOT, soup
+from tests.browser.built import PRINTED, ROOT, soup
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def test_every_page_of_the_site_starts_where_the_contents_and_the_bookmarks_say(
     marks = [(letters(mark.title), pdf.get_destination_page_number(mark)) for mark in flattened(pdf.outline)]
     contents = letters("".join(texts[1 : marks[0][1]]))
     start = 0
-    for name in PAGES:
+    for name in PRINTED:
         title = letters(soup(name).select_one("article h1").text)
         start = next(index for mark, index in marks if mark == title and index > start)
         assert letters(texts[start]).count(title) == 2  # the heading, and the running head
@@ -40,7 +40,7 @@ def test_every_page_of_the_site_starts_where_the_contents_and_the_bookmarks_say(
 
 
 def test_every_solution_is_open(texts):
-    solutions = [s for name in PAGES for s in soup(name).select("article details:not(.hide)")]
+    solutions = [s for name in PRINTED for s in soup(name).select("article details:not(.hide)")]
     assert solutions
     printed = letters("".join(texts))
     openings = [letters(next(s.p.stripped_strings))[:15] for s in solutions if not s.p.select(".math")]
@@ -66,6 +66,6 @@ def test_nothing_is_clipped_and_every_figure_and_formula_is_drawn(visit):
       .map((box) => box.outerHTML.slice(0, 150))"""
     assert page.evaluate(wide) == []
     drawn = page.evaluate("[...document.images].filter((image) => image.naturalWidth).length")
-    assert drawn == sum(len(soup(name).select("article img")) for name in PAGES)
+    assert drawn == sum(len(soup(name).select("article img")) for name in PRINTED)
     assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
     assert page.locator("input, button, .answer-box").count() == 0

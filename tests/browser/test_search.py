@@ -39,6 +39,13 @@ def test_search_puts_the_glossary_and_the_teaching_chapter_first(visit, words, c
         ("Exercise 3.2", r"^book/03-.*#exercise-3-2-"),
         ("3.2", r"^book/03-.*#exercise-3-2-"),
         ("equation 2.1", r"^book/02-.*#"),
+        ("chapter 14", r"^book/14-"),
+        ("Chapter 1", r"^book/01-"),
+        ("interlude B", r"^book/08b-"),
+        ("R2", r"^book/glossary\.html#.*r-2"),
+        ("R²", r"^book/glossary\.html#.*r-2"),
+        ("naïve Bayes", r"^book/glossary\.html#term-naive-bayes"),
+        ("regularization", r"^book/glossary\.html#term-regularisation"),
     ],
 )
 def test_the_first_result(visit, words, address):
