@@ -1,10 +1,34 @@
 """The models whose Q is estimated. Every one is a scikit-learn estimator.
 
-`choice` says which models a study tries. The methods are in `classifiers` and `regressors`, and each is a
-function of some `cases`; `estimators` wraps them, with the `encoding` of a table as numbers. `population`
-corrects a classifier for sampling weights, and `others` takes care of the caller's own estimator.
+`estimators` wraps one of the `methods`, each a function of some `cases`, with the `encoding` of a table as
+numbers (and of its `tails`). `population` corrects a classifier for sampling weights, and `others` takes
+care of the caller's own estimator.
 """
 
-from learnq._models.choice import default_model, study_models
+from learnq._kernel_bayes import KernelBayesClassifier
+from learnq._models import methods
+from learnq._models.estimators import TableClassifier, TableRegressor
+from learnq._tables.inputs import TypedEstimator
+from learnq._tables.problem import Problem
 
-__all__ = ["default_model", "study_models"]
+
+def study_models(problem: Problem) -> dict[str, TypedEstimator]:
+    """The default, and then its rivals. They are unfitted, and the cross-validation gives them its seed."""
+    if problem.amounts is not None:
+        return {
+            "stacking": TableRegressor(methods.stacking),
+            "ridge regression": TableRegressor(methods.ridge),
+            "boosted trees": TableRegressor(methods.boosted_trees),
+        }
+    models: dict[str, TypedEstimator] = {"kernels": KernelBayesClassifier(random_state=None)}
+    models["logistic regression"] = TableClassifier(methods.logistic_regression)
+    models["boosted trees"] = TableClassifier(methods.boosted_trees)
+    # A forest is slow on a long table, and gains only where there are several measurements to combine.
+    n_numbers = sum(column.kind == "number" for column in problem.typed)
+    if n_numbers >= 4 and problem.n_cases <= 300 * min(n_numbers, 20):
+        models["extremely randomised trees"] = TableClassifier(methods.extra_trees)
+    return models
+
+
+def default_model(problem: Problem) -> TypedEstimator:
+    return next(iter(study_models(problem).values()))

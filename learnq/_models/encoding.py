@@ -1,6 +1,5 @@
 """A table's columns as the plain numbers that scikit-learn needs, learnt from the training rows."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,7 +40,7 @@ class Encoder:
         self._kept = np.sort(np.argsort(strength)[self.n_left_out :]) if self.n_left_out else slice(None)
 
         self._many = {j: arrays[j].max() + 1 for j in categories if len(np.unique(arrays[j])) > MOST_LEVELS}
-        flagged = replace(cases, inputs=self._flags(X, arrays), y=targets)
+        flagged = cases._replace(inputs=self._flags(X, arrays), y=targets)
         self._encoded = _ridge(flagged)
         return np.hstack([_dense(plain[:, self._kept]), flagged.held_out(_ridge)[0]])
 

@@ -1,7 +1,6 @@
 """A method, with the encoding of a table in front of it, as a scikit-learn estimator."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -26,9 +25,9 @@ class _TableModel(TypedEstimator):
         X, self.notes_ = self._training_rows(X), []
         if len(y) > MOST_ROWS and y.dtype.kind == "f":  # classes are sampled before, to keep the rare ones
             rows = np.random.default_rng(self.random_state).permutation(len(y))[:MOST_ROWS]
-            X, cases = X.take(rows), replace(cases, inputs=y).take(rows)
+            X, cases = X.take(rows), cases._replace(inputs=y).take(rows)
             self.notes_.append(f"Each fit used a random subsample of {MOST_ROWS:,} training rows.")
-        self.model_ = self.method(replace(cases, inputs=self.encoder_.fit_transform(X, cases)))
+        self.model_ = self.method(cases._replace(inputs=self.encoder_.fit_transform(X, cases)))
         if self.encoder_.n_left_out:
             self.notes_.append(f"Regressions and trees keep the best {MOST_INPUTS} inputs in each fold.")
         return self

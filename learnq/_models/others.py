@@ -11,27 +11,19 @@ from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from learnq._tables.problem import Problem
-
-NOT_A_REGRESSOR = (
-    "The label is taken as an amount, but estimator={!r} is not a regressor. "
-    "Pass one such as Ridge() or, if the label holds classes, task='classification'."
-)
-NO_PROBABILITIES = (
-    "estimator={!r} is not a classifier with predict_proba, and Q needs probabilities. "
-    "Pass one such as LogisticRegression(), or wrap yours in CalibratedClassifierCV. If the label "
-    "is an amount, pass task='regression'."
+WRONG_KIND = (
+    "estimator={!r} does not suit the label. Classes need a classifier with predict_proba, such as "
+    "LogisticRegression() or yours in CalibratedClassifierCV, and an amount needs a regressor, such as Ridge(). "
+    "If the label was mistaken, pass task='classification' or task='regression'."
 )
 
 
-def fresh_copy(estimator: Any, problem: Problem) -> Any:
+def fresh_copy(estimator: Any, is_amount: bool) -> Any:
     """An unfitted copy. What it can predict is asked later, since a stack knows only once it is fitted."""
     kind = get_tags(estimator).estimator_type if isinstance(estimator, BaseEstimator) else None
     is_model = hasattr(estimator, "fit") and not isinstance(estimator, type)
-    if problem.amounts is None and (kind == "regressor" or not is_model):
-        raise ValueError(NO_PROBABILITIES.format(estimator))
-    if problem.amounts is not None and (kind == "classifier" or not is_model):
-        raise ValueError(NOT_A_REGRESSOR.format(estimator))
+    if not is_model or kind == ("classifier" if is_amount else "regressor"):
+        raise ValueError(WRONG_KIND.format(estimator))
     model = clone(estimator, safe=False)
     if any(map(_keeps_its_fit, [model, *settings_of(model).values()])):
         raise ValueError(
@@ -74,29 +66,15 @@ def asking_for(name: str, model: Any) -> list[str]:
     return [name] if members and all(has_fit_parameter(part, name) for part in members) else []
 
 
-def checked_predictions(model: Any, X: Any, problem: Problem) -> np.ndarray:
+def checked_predictions(model: Any, X: Any, is_amount: bool) -> np.ndarray:
     """A row of probabilities, or of one amount, for each row of X."""
-    is_amount = problem.amounts is not None
-    method = "predict" if is_amount else "predict_proba"
-    if not hasattr(model, method):
-        raise ValueError((NOT_A_REGRESSOR if is_amount else NO_PROBABILITIES).format(model))
+    if not hasattr(model, method := "predict" if is_amount else "predict_proba"):
+        raise ValueError(WRONG_KIND.format(model))
     predictions = np.asarray(getattr(model, method)(X), dtype=float).reshape(len(X), -1)
     totals = predictions @ np.ones(predictions.shape[1])
     if not np.all(np.isfinite(totals) if is_amount else np.abs(totals - 1) < 1e-3):
-        fault = "infinity" if is_amount else "probabilities that do not add up to 1"
         raise ValueError(
-            f"{type(model).__name__}.{method} gave NaN, or {fault}. Check for missing values, constant "
-            "columns and zero counts, or leave estimator out to use the default."
+            f"{type(model).__name__}.{method} gave NaN, infinity, or probabilities that do not add up to 1. "
+            "Check for missing values, constant columns and zero counts, or use the default estimator."
         )
     return predictions
-
-
-def unreadable_columns(problem: Problem, error: ValueError) -> list:
-    """scikit-learn says that it met text, a missing value or an infinity, but not in which column."""
-    symptoms = {
-        "could not convert": lambda one: one.values.dtype.kind != "f",
-        "contains NaN": lambda one: not one.filled.all(),
-        "contains infinity": lambda one: np.isinf(one.values).any(),
-    }
-    tests = [test for symptom, test in symptoms.items() if symptom in str(error)]
-    return [one.column.name for one in problem.typed if any(test(one) for test in tests)]

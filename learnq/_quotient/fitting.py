@@ -1,12 +1,14 @@
 """Fitting any estimator to one fold's training rows."""
 
+import re
+from functools import partial
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn import dummy
 
 from learnq._models import default_model, others
 from learnq._models.population import population_posterior
@@ -33,48 +35,38 @@ class Fit:
 def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
     """Fit a fresh copy of the estimator. None stands for the task's default."""
     problem, rows, seed = crossval.problem, training.rows, crossval.random_state
-    model = _seeded(
-        others.fresh_copy(default_model(problem) if estimator is None else estimator, problem), seed
-    )
+    is_amount = problem.amounts is not None
+    model = _seeded(others.fresh_copy(default_model(problem) if estimator is None else estimator, is_amount), seed)
     if np.ptp(problem.targets[rows]) == 0 or not problem.typed:  # there is nothing to learn from
-        model = DummyClassifier() if problem.amounts is None else DummyRegressor()
-    is_unweighted = training.weights is not None and not others.asking_for("sample_weight", model)
-    if is_unweighted and problem.amounts is not None:
+        model = dummy.DummyRegressor() if is_amount else dummy.DummyClassifier()
+    lost_weights = None if others.asking_for("sample_weight", model) else training.weights
+    if lost_weights is not None and is_amount:
         raise ValueError(f"{type(model).__name__} takes no sample_weight. Pass a regressor that does.")
-    y = _labels(model, problem)[problem.codes[rows]] if problem.amounts is None else problem.amounts[rows]
-    try:
-        model.fit(_inputs(model, problem, rows), y, **_fit_arguments(model, problem, training))
-    except ValueError as error:
-        if names := others.unreadable_columns(problem, error):
-            raise ValueError(
-                f"{type(model).__name__} cannot read the text, missing values or infinities in column "
-                f"{listed(names)}. Put it in a pipeline after an encoder and an imputer, or use the default."
-            ) from error
-        raise
 
-    def predictor(fitted: Any, dropped: int | None = None) -> Predict:
-        def predict(new: np.ndarray) -> np.ndarray:
-            predictions = others.checked_predictions(fitted, _inputs(fitted, problem, new), problem)
-            if problem.amounts is not None:
-                return predictions
-            # The model may keep its classes in another order than ours.
-            known = fitted.classes_ if hasattr(fitted, "classes_") else np.unique(y)
-            return predictions[:, np.argsort(pd.Index(_labels(fitted, problem)).get_indexer(known))]
+    # Our own estimators take the typed columns and the classes' codes. Others take the table as it was
+    # given, and the classes' names in case they refer to them, unless scikit-learn would refuse those.
+    is_ours = isinstance(model, TypedEstimator)
+    named = not is_ours and pd.api.types.infer_dtype(problem.classes) in ("string", "integer", "boolean")
+    labels = problem.classes if named else np.arange(len(problem.classes))
 
-        if training.weights is None or not is_unweighted:
-            return predict
-        table = tuple(column for j, column in enumerate(problem.typed) if j != dropped)
-        return population_posterior(
-            predict, TypedRows(table, rows), problem.codes[rows], training.weights, seed
-        )
+    def inputs(rows: np.ndarray) -> Any:
+        return TypedRows(problem.typed, rows) if is_ours else with_uniform_names(problem.given.iloc[rows])
+
+    def predict(fitted: Any, new: np.ndarray) -> np.ndarray:
+        predictions = others.checked_predictions(fitted, inputs(new), is_amount)
+        known = fitted.classes_ if hasattr(fitted, "classes_") else np.unique(y)  # maybe not in our order
+        return predictions if is_amount else predictions[:, np.argsort(pd.Index(labels).get_indexer(known))]
 
     def without(column: int) -> Predict | None:
         smaller = model.without(column)
-        return None if smaller is model and not is_unweighted else predictor(smaller, column)
+        return None if smaller is model else partial(predict, smaller)
 
+    y = problem.targets[rows] if is_amount else labels[problem.codes[rows]]
+    _train(model, inputs(rows), y, problem, training)
     notes = tuple(map(Note, getattr(model, "notes_", ())))
-    has_quick_route = hasattr(model, "without") and len(problem.typed) > 1
-    return Fit(model, predictor(model), notes, without if has_quick_route else None)
+    if lost_weights is not None:
+        return Fit(model, population_posterior(partial(predict, model), problem, rows, lost_weights, seed), notes)
+    return Fit(model, partial(predict, model), notes, without if hasattr(model, "without") else None)
 
 
 def _seeded(model: Any, seed: int | None) -> Any:
@@ -87,27 +79,19 @@ def _seeded(model: Any, seed: int | None) -> Any:
     return model
 
 
-def _inputs(model: Any, problem: Problem, rows: np.ndarray) -> Any:
-    """Our own estimators take the columns as they were typed, and others as the caller gave them."""
-    if isinstance(model, TypedEstimator):
-        return TypedRows(problem.typed, rows)
-    return with_uniform_names(problem.given.iloc[rows])
-
-
-def _labels(model: Any, problem: Problem) -> np.ndarray:
-    """The classes' own names, in case the estimator refers to them, unless scikit-learn refuses those."""
-    named = pd.api.types.infer_dtype(problem.classes) in ("string", "integer", "boolean")
-    return (
-        problem.classes
-        if named and not isinstance(model, TypedEstimator)
-        else np.arange(len(problem.classes))
-    )
-
-
-def _fit_arguments(model: Any, problem: Problem, training: Training) -> dict[str, np.ndarray]:
-    """The training rows' groups, times and weights, for a model that asks for them."""
+def _train(model: Any, X: Any, y: np.ndarray, problem: Problem, training: Training) -> None:
+    """The rows' groups, times and weights go to a model that asks for them."""
     by_row = {"groups": problem.groups_for_fit(training.rows), "time": problem.times}
     offered = {name: values[training.rows] for name, values in by_row.items() if values is not None}
-    if training.weights is not None:
-        offered["sample_weight"] = training.weights
-    return {asked: values for name, values in offered.items() for asked in others.asking_for(name, model)}
+    offered |= {} if training.weights is None else {"sample_weight": training.weights}
+    try:
+        model.fit(X, y, **{asked: offered[name] for name in offered for asked in others.asking_for(name, model)})
+    except ValueError as error:
+        # scikit-learn says that it met text, a missing value or an infinity, but not in which column.
+        names = [t.column.name for t in problem.typed if t.kind != "number" or not np.isfinite(t.values).all()]
+        if not names or not re.search("could not convert|contains NaN|contains infinity", str(error)):
+            raise
+        raise ValueError(
+            f"{type(model).__name__} cannot read the text, missing values or infinities in column "
+            f"{listed(names)}. Put it in a pipeline after an encoder and an imputer, or use the default."
+        ) from error

@@ -1,0 +1,124 @@
+"""Ordinary methods: the default estimator's rivals, and the stack that is the default for amounts (chapter 14).
+
+Each takes the training cases, and returns a function from inputs to probabilities or amounts.
+"""
+
+import numpy as np
+from scipy import optimize, special
+from sklearn import ensemble
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
+
+from learnq._models.cases import INNER_FOLDS, Cases, Model
+
+STRENGTHS = (0.003, 0.1, 3.0)  # the inverse of the ridge penalty: from coefficients near 0 to nearly free
+
+
+def logistic_regression(cases: Cases) -> Model:
+    """With the ridge penalty that does best on the inner folds.
+
+    Multiplying the weights divides the penalty, whose own argument has no one name across scikit-learn's
+    versions. Each fit starts from the one before.
+    """
+    losses = np.zeros(len(STRENGTHS))
+    for train, test in list(cases.folds())[: 1 if len(cases.y) >= 3000 else None]:  # enough to choose on
+        model = LogisticRegression(max_iter=2000, tol=1e-3, warm_start=True)
+        for k, strength in enumerate(STRENGTHS):
+            model.fit(train.inputs, train.y, strength * train.weights)
+            losses[k] += cases.take(test).loss(model.predict_proba(cases.inputs[test]))
+    weights = STRENGTHS[losses.argmin()] * cases.weights
+    return LogisticRegression(max_iter=2000).fit(cases.inputs, cases.y, weights).predict_proba
+
+
+def boosted_trees(cases: Cases) -> Model:
+    """They stop when the loss of a random tenth of the cases no longer falls.
+
+    With groups that tenth would share people or days with the rest, so an inner fold says when to stop.
+    """
+    if cases.y.dtype.kind == "f":
+        sizes, output = np.array([len(cases.y)]), "predict"
+        trees = ensemble.HistGradientBoostingRegressor(max_features=0.5)
+    else:  # the penalty is added to a class's Hessian, which falls with its share
+        sizes, output = np.bincount(cases.y), "predict_proba"
+        trees = ensemble.HistGradientBoostingClassifier(l2_regularization=10 / len(sizes))
+    can_stop = bool(sizes.min() >= 2 and len(cases.y) >= 10 * max(10, len(sizes)))  # a tenth has every class
+    # Long steps on small trees score as well as short ones, and end sooner. A round has a tree for each class.
+    trees.set_params(learning_rate=0.15, max_leaf_nodes=12, min_samples_leaf=10, random_state=cases.seed)
+    trees.set_params(max_iter=min(200, 4000 // len(sizes)) if can_stop else 25, early_stopping=can_stop)
+    trees.set_params(n_iter_no_change=6, tol=1e-4 if len(sizes) <= 2 else 3e-4 * len(sizes))
+    if INNER_FOLDS <= len(np.unique(cases.groups)) < len(cases.y):
+        train, test = next(cases.folds())
+        by_round = getattr(train.fit(trees.set_params(early_stopping=False)), f"staged_{output}")
+        trees.max_iter = 1 + np.argmin([*map(cases.take(test).loss, by_round(cases.inputs[test]))])
+    return getattr(cases.fit(trees), output)
+
+
+def extra_trees(cases: Cases) -> Model:
+    """Extremely randomised trees. Their votes are too timid, so the inner folds choose a temperature."""
+    prior = np.bincount(cases.y, cases.weights) / cases.weights.sum()
+
+    def forest(train: Cases, n_trees: int = 40) -> Model:
+        return train.fit(ensemble.ExtraTreesClassifier(n_trees, random_state=cases.seed)).predict_proba
+
+    def calibrated(votes: np.ndarray, power: float) -> np.ndarray:
+        """A power of 0 gives the prior. A few votes go to the prior first, so that no class is ruled out."""
+        return special.softmax(np.log(prior) + power * np.log(0.95 * votes / prior + 0.05), axis=1)
+
+    votes, whole = cases.held_out(forest)[0], forest(cases, 150)
+    best = optimize.minimize_scalar(lambda power: cases.loss(calibrated(votes, power)), bounds=(0, 5))
+    return lambda new: calibrated(whole(new), best.x)
+
+
+def ridge(cases: Cases, expand: Model = np.asarray) -> Model:
+    """On the inputs, or on some functions of them. Leave-one-out chooses the penalty."""
+    line = cases._replace(inputs=expand(cases.inputs)).fit(RidgeCV(np.logspace(-3, 4, 15)))
+    return lambda new: line.predict(expand(new))
+
+
+def kernel_ridge(cases: Cases) -> Model:
+    """A Gaussian kernel, along each input in proportion to how much a straight line makes of it."""
+    coefficients = np.abs(cases.fit(Ridge(alpha=0.05 * len(cases.y))).coef_)
+    scale = np.sqrt(coefficients + coefficients.mean() + 1e-12)
+    gamma = 0.25 / max((cases.inputs * scale).var(axis=0).sum(), 1e-24)
+    kernels = Nystroem(gamma=gamma, n_components=min(200, len(cases.y)), random_state=cases.seed)
+    kernels.fit(cases.inputs * scale)
+    return ridge(cases, lambda new: kernels.transform(new * scale))
+
+
+def additive_splines(cases: Cases) -> Model:
+    """A broken line for each input, with its corners at the deciles, and the sum of those lines.
+
+    A line is a sum of ramps from one corner to the next. A first fit shows how much each input matters, and
+    the second penalises the others more, as the adaptive lasso does.
+    """
+    corners = np.quantile(cases.inputs, np.linspace(0, 1, 11 if cases.inputs.shape[1] <= 100 else 3), axis=0)
+    k, owner = np.nonzero(np.diff(corners, axis=0) > 1e-9)
+
+    def ramps(new: np.ndarray) -> np.ndarray:
+        return np.clip((new[:, owner] - corners[k, owner]) / np.diff(corners, axis=0)[k, owner], 0, 1)
+
+    first = cases._replace(inputs=ramps(cases.inputs)).fit(Ridge(alpha=0.5 * len(cases.y)))
+    scale = np.bincount(owner, first.coef_**2)[owner] / np.bincount(owner)[owner] + 1e-300
+    return ridge(cases, lambda new: ramps(new) * scale / scale.max())
+
+
+MEMBERS = (ridge, additive_splines, kernel_ridge, boosted_trees)
+
+
+def stacking(cases: Cases) -> Model:
+    """A weighted sum of the members, each averaged over its inner fits.
+
+    The weights are from non-negative least squares on the members' held-out predictions. Chance alone lets
+    them explain about as much as four rows' variance, so that much is discounted.
+    """
+    if not all(np.ptp(train.inputs, axis=0).any() for train, _ in cases.folds()):
+        return lambda new: np.zeros(len(new))
+    held_out, fits = zip(*map(cases.held_out, MEMBERS), strict=True)
+    root = np.sqrt(cases.weights)
+    mix, residual = optimize.nnls(root[:, None] * np.column_stack(held_out), root * cases.y)
+    explained = max(1 - residual**2 / cases.loss(0 * cases.y), 1e-12)
+    n_effective = len(np.unique(cases.groups)) * cases.weights.mean() ** 2 / np.mean(cases.weights**2)
+    shrinkage = max(1 - 4 * (1 - explained) / n_effective / explained, 0)
+    # Averaging the inner fits gains more than weights above 1 would, and those are unsafe on new rows.
+    mix *= shrinkage / max(mix.sum(), 1)
+    return lambda new: mix @ np.mean([[model(new) for model in models] for models in fits], axis=1)
