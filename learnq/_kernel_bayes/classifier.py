@@ -1,7 +1,6 @@
 """The default estimator as a scikit-learn classifier."""
 
 from copy import copy
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +11,10 @@ from learnq._bayes.base import BayesClassifier
 from learnq._kernel_bayes.binned import BinnedTerm
 from learnq._kernel_bayes.features import Features
 from learnq._kernel_bayes.fitted import fit_rows
-from learnq._kernel_bayes.joint import JointTerm
 from learnq._kernel_bayes.linear import LinearTerm
-from learnq._kernel_bayes.model import Model
-from learnq._kernel_bayes.sample import Term
 from learnq._kernel_bayes.words import WordsTerm
 from learnq._support.notes import announce
+from learnq._support.threads import one_thread
 from learnq._tables.duplicates import copy_groups
 from learnq._tables.groups import group_codes, likest_groups, time_ranks
 from learnq._tables.inputs import TypedEstimator, TypedRows
@@ -99,10 +96,14 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
             self.class_prior_, X = class_shares(codes), self._training_rows(X)
         else:
             X, codes, groups, time, notes = self._read(X, y, groups, time)
-        self._fitted = fit_rows(X, codes, groups, time, self.max_rows, self.random_state)
-        self.notes_ = announce([*notes, *self._fitted.notes])
-        if not is_typed:  # the search holds the training rows, which a saved model should not
-            self._fitted = replace(self._fitted, search=None)
+        search, self._owners, fit_notes = fit_rows(X, codes, groups, time, self.max_rows, self.random_state)
+        # The search holds the training rows, which only cross-validation needs and no saved model should.
+        self._model = search.model
+        self._search: Any = search if is_typed else None
+        names = [self._typed[j].column.name for j in self._owners]
+        self.directions_ = list(dict.fromkeys(one.formula(names) for one in search.main_directions))
+        self.prior_weight_ = self._model.pool.prior_weight
+        self.notes_ = announce([*notes, *fit_notes])
         return self
 
     def _read(self, X: Any, y: Any, groups: Any, time: Any) -> tuple[TypedRows, np.ndarray, Any, Any, list]:
@@ -127,50 +128,40 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
 
     def _posterior(self, X: TypedRows) -> np.ndarray:
         features = Features.of(X.table, X.rows)
-        return self._fitted.model.posterior(features.arrays, self.class_prior_, features.texts)
+        return self._model.posterior(features.arrays, self.class_prior_, features.texts)
 
     def without(self, column: int) -> Self:
         """For cross-validation: the estimator as it would have been fitted without this column."""
         smaller = copy(self)
-        smaller._fitted = self._fitted.without(column)
-        return self if smaller._fitted.model is self._fitted.model else smaller
-
-    @property
-    def terms_(self) -> pd.DataFrame:
-        return _describe(self._fitted.model, [self._typed[j].column.name for j in self._fitted.owners])
-
-    @property
-    def prior_weight_(self) -> float:
-        return self._fitted.model.pool.prior_weight
-
-    @property
-    def directions_(self) -> list[str]:
-        return self._fitted.directions
+        with one_thread():
+            smaller._model = self._search.without({j for j, own in enumerate(self._owners) if own == column})
+        return self if smaller._model is self._model else smaller
 
     @property
     def paired_columns_(self) -> list[int]:
-        model, owners = self._fitted.model, self._fitted.owners
-        views = [model.sources(term) for term in model.terms if isinstance(term, BinnedTerm)]
-        return list(dict.fromkeys(owners[j] for view in views if len(view) > 1 for j in view))
+        views = [self._model.sources(term) for term in self._model.terms if isinstance(term, BinnedTerm)]
+        return list(dict.fromkeys(self._owners[j] for view in views if len(view) > 1 for j in view))
+
+    @property
+    def terms_(self) -> pd.DataFrame:
+        """Made when it is asked for, since cross-validation never asks. A date's parts go by its name."""
+        model, names, rows = self._model, [self._typed[j].column.name for j in self._owners], []
+        for term, weight in zip(model.terms, model.pool.weights, strict=True):
+            kind, method = _kind_and_method(term)
+            along = "; ".join(
+                model.directions[j].formula(names) for j in term.columns if j in model.directions
+            )
+            columns = tuple(dict.fromkeys(names[j] for j in model.sources(term)))
+            bandwidth = term.bandwidth if isinstance(term, BinnedTerm) else np.nan
+            rows.append(("direction" if along else kind, columns, bandwidth, weight, method, along))
+        return pd.DataFrame(rows, columns=["kind", "columns", "bandwidth", "weight", "method", "direction"])
 
 
-def _describe(model: Model, names: list) -> pd.DataFrame:
-    """`names` has the column's name for each feature, so the parts of a date all go by the date's."""
-    rows = []
-    for term, weight in zip(model.terms, model.pool.weights, strict=True):
-        kind, method = _kind_and_method(term)
-        along = [model.directions[j].formula(names) for j in term.columns if j in model.directions]
-        columns = tuple(dict.fromkeys(names[j] for j in model.sources(term)))
-        bandwidth = term.bandwidth if isinstance(term, BinnedTerm) else np.nan
-        rows.append(("direction" if along else kind, columns, bandwidth, weight, method, "; ".join(along)))
-    return pd.DataFrame(rows, columns=["kind", "columns", "bandwidth", "weight", "method", "direction"])
-
-
-def _kind_and_method(term: Term) -> tuple[str, str]:
+def _kind_and_method(term: Any) -> tuple[str, str]:
+    if isinstance(term, BinnedTerm):
+        return ["single", "pair", "triple"][len(term.columns) - 1], "kernel estimate"
     if isinstance(term, LinearTerm):
         return "linear", term.method
-    if isinstance(term, WordsTerm):
-        return "words", "multinomial naive Bayes"
-    if isinstance(term, JointTerm):
-        return "joint", "kernel estimate"
-    return ["single", "pair", "triple"][len(term.columns) - 1], "kernel estimate"
+    return (
+        ("words", "multinomial naive Bayes") if isinstance(term, WordsTerm) else ("joint", "kernel estimate")
+    )

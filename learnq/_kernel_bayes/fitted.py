@@ -1,7 +1,5 @@
 """Fitting the default estimator to some rows of a table."""
 
-from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,6 @@ import numpy as np
 from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.features import Features
 from learnq._kernel_bayes.joint import MOST_REFERENCES, JointTerm
-from learnq._kernel_bayes.model import Model
 from learnq._kernel_bayes.sample import Sample
 from learnq._kernel_bayes.search import Search
 from learnq._support.notes import Note
@@ -19,22 +16,7 @@ from learnq._tables.labels import class_shares
 from learnq._tables.problem import Problem
 
 MOST_CELLS, MOST_SCORES = 20_000_000, 1_000_000  # rows x columns, and rows x classes, fitted at once
-
-
-@dataclass(frozen=True)
-class Fitted:
-    """What the search found in some rows of a table."""
-
-    owners: list[int]  # see `Features`
-    search: Any
-    model: Model
-    directions: list[str]
-    notes: list[Note]
-
-    def without(self, column: int) -> "Fitted":
-        dropped = {j for j, owner in enumerate(self.owners) if owner == column}
-        with one_thread():
-            return replace(self, model=self.search.without(dropped))
+Found = tuple[Search, list[int], list[Note]]  # the search, the column that owns each feature, and the notes
 
 
 def column_q(problem: Problem, column: int) -> float:
@@ -45,40 +27,36 @@ def column_q(problem: Problem, column: int) -> float:
     return 1 - model.left_out_loss / entropy(class_shares(problem.codes)) if model.terms else 0.0
 
 
-def fit_rows(X: TypedRows, codes: np.ndarray, groups: Any, times: Any, max_rows: int, seed: Any) -> Fitted:
+def fit_rows(X: TypedRows, codes: np.ndarray, groups: Any, times: Any, max_rows: int, seed: Any) -> Found:
     """The one fit. `codes` has a value for each row of X, and so have `groups` and `times` unless None."""
     if not isinstance(max_rows, int | np.integer) or max_rows < 100:
         raise ValueError(f"max_rows={max_rows!r} cannot be used. Pass a whole number of 100 or more.")
-    in_time_order = groups is not None and times is not None and all(np.diff(groups[np.argsort(times)]) >= 0)
+    in_order = groups is not None and times is not None and all(np.diff(groups[np.argsort(times)]) >= 0)
     if groups is not None and (originals := _originals(X, codes, groups)) is not None:
         X, codes, groups = X.take(originals), codes[originals], None
     sizes = np.bincount(codes)
     most = min(int(max_rows), MOST_CELLS // len(X.table), MOST_SCORES // len(sizes))
     rows = _sample_rows(codes, sizes, most, np.random.default_rng(seed))
+    features = Features.of(X.table, X.rows[rows], to_forecast=times is not None)
+    groups = None if groups is None else groups[rows]
+    with one_thread():
+        search = Search(
+            Sample(features.arrays, codes[rows], groups, features.texts, in_order, features.kinds)
+        )
     notes = []
     if len(rows) < len(X):
         notes.append(
-            f"Each fit used a random subsample of {most:,} training rows, keeping rare classes whole; "
-            "every test row is scored. KernelBayesClassifier(max_rows=...) sets the limit."
+            f"Each fit used a random subsample of {most:,} rows (max_rows), keeping rare classes whole."
         )
-    features = Features.of(X.table, X.rows[rows], to_forecast=times is not None)
-    with one_thread():
-        groups = None if groups is None else groups[rows]
-        sample = Sample(features.arrays, codes[rows], groups, features.texts, in_time_order, features.kinds)
-        search = Search(sample)
     if len(rows) > MOST_REFERENCES and any(isinstance(term, JointTerm) for term in search.model.terms):
-        notes.append(
-            f"The joint kernel compares each row with a subsample of {MOST_REFERENCES:,} training rows."
-        )
-    names = [column.column.name for column in X.table]
-    directions = list(dict.fromkeys(direction.formula(names) for direction in search.main_directions))
-    return Fitted(features.owners, search, search.model, directions, [*map(Note, notes), *search.notes])
+        notes.append(f"The joint kernel compares each row with a subsample of {MOST_REFERENCES:,} rows.")
+    return search, features.owners, [*map(Note, notes), *search.notes]
 
 
 def _originals(X: TypedRows, codes: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
     """One row of each group, if the rest are exact copies of it and so have nothing to add."""
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    arrays = chain([codes], (column.values[X.rows] for column in X.table))
+    arrays = [codes, *(column.values for column in X.columns())]
     alike = (np.array_equal(values, values[first][group_of], equal_nan=True) for values in arrays)
     return np.sort(first) if all(alike) else None
 
@@ -87,11 +65,11 @@ def _sample_rows(labels: np.ndarray, sizes: np.ndarray, most: int, rng: np.rando
     """Positions in random order. Over the limit, the largest classes give up rows first."""
     if len(labels) <= most:
         return rng.permutation(len(labels))
-    quotas, left = np.zeros_like(sizes), most
-    for done, c in enumerate(np.argsort(sizes, kind="stable")):
-        quotas[c] = min(sizes[c], max(left // (len(sizes) - done), 2))
-        left -= quotas[c]
+    # If the classes took turns to give a row each, this is how many turns would fill the sample.
+    turns = np.sort(np.concatenate([np.arange(min(size, most)) for size in sizes]))[most - 1]
     # In order of first appearance, so that renaming the classes changes nothing.
-    members = sorted((np.flatnonzero(labels == c) for c in np.flatnonzero(sizes)), key=lambda rows: rows[0])
-    kept = [rng.choice(rows, quotas[labels[rows[0]]], replace=False, shuffle=False) for rows in members]
+    members = sorted((np.flatnonzero(labels == c) for c in range(len(sizes))), key=lambda rows: rows[0])
+    kept = [
+        rng.choice(rows, min(len(rows), max(turns + 1, 2)), replace=False, shuffle=False) for rows in members
+    ]
     return rng.permutation(np.concatenate(kept))

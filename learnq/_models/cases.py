@@ -27,7 +27,9 @@ class Cases(NamedTuple):
 
     def loss(self, predicted: np.ndarray) -> float:
         """Squared loss for an amount each, and log loss for a row of probabilities each."""
-        return self.weights @ (row_losses(predicted, self.y) if predicted.ndim > 1 else (predicted - self.y) ** 2)
+        return self.weights @ (
+            row_losses(predicted, self.y) if predicted.ndim > 1 else (predicted - self.y) ** 2
+        )
 
     def folds(self) -> Iterator[tuple["Cases", np.ndarray]]:
         """The cases to train on, and the positions of those to test, with the groups dealt out at random."""

@@ -8,7 +8,7 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 
 from learnq._models.cases import INNER_FOLDS, Cases, Model
 from learnq._models.encoding import MOST_INPUTS, Encoder
-from learnq._tables.inputs import TypedEstimator
+from learnq._tables.inputs import TypedEstimator, TypedRows
 
 MOST_ROWS = 50_000  # fitted or predicted at once, since a flag for each category takes much memory
 
@@ -18,19 +18,19 @@ class _TableModel(TypedEstimator):
         self.method = method
         self.random_state = random_state
 
-    def _fit(self, X: Any, y: np.ndarray, weights: np.ndarray, groups: Any) -> Self:
-        if groups is None or len(np.unique(groups)) < INNER_FOLDS:
-            groups = np.arange(len(y))
-        cases, self.encoder_ = Cases(None, y, weights, np.asarray(groups), self.random_state), Encoder()
-        X, self.notes_ = self._training_rows(X), []
-        if len(y) > MOST_ROWS and y.dtype.kind == "f":  # classes are sampled before, to keep the rare ones
-            rows = np.random.default_rng(self.random_state).permutation(len(y))[:MOST_ROWS]
-            X, cases = X.take(rows), cases._replace(inputs=y).take(rows)
-            self.notes_.append(f"Each fit used a random subsample of {MOST_ROWS:,} training rows.")
+    def _fit(self, X: TypedRows, cases: Cases) -> Self:
+        self.encoder_ = Encoder()
         self.model_ = self.method(cases._replace(inputs=self.encoder_.fit_transform(X, cases)))
-        if self.encoder_.n_left_out:
-            self.notes_.append(f"Regressions and trees keep the best {MOST_INPUTS} inputs in each fold.")
+        narrowed = f"Regressions and trees keep the best {MOST_INPUTS} inputs in each fold."
+        self.notes_ = [narrowed] if self.encoder_.n_left_out else []
         return self
+
+    def _cases(self, y: np.ndarray, weights: Any, groups: Any) -> Cases:
+        """Too few groups to split are no groups."""
+        everyone = np.arange(len(y))
+        groups = everyone if groups is None or len(np.unique(groups)) < INNER_FOLDS else np.asarray(groups)
+        weights = np.ones(len(y)) if weights is None else np.asarray(weights) / np.mean(weights)
+        return Cases(everyone, y, weights, groups, self.random_state)
 
     def _predict(self, X: Any) -> np.ndarray:
         X = self._same_columns(X)
@@ -39,14 +39,16 @@ class _TableModel(TypedEstimator):
 
 
 class TableClassifier(ClassifierMixin, _TableModel):
-    """`method` is a function from `classifiers`."""
+    """`method` is a function from `methods`."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         self.classes_, codes = np.unique(y, return_inverse=True)
-        weights = np.ones(len(codes)) if sample_weight is None else np.asarray(sample_weight)
+        cases = self._cases(codes, sample_weight, groups)
         # A rare class that was sampled heavily keeps its say in the fit. Bayes' theorem restores its prior.
-        self.class_weights_ = np.bincount(codes, weights) / np.bincount(codes)
-        return self._fit(X, codes, weights / self.class_weights_[codes], groups)
+        self.class_weights_ = np.bincount(codes, cases.weights) / np.bincount(codes)
+        return self._fit(
+            self._training_rows(X), cases._replace(weights=cases.weights / self.class_weights_[codes])
+        )
 
     def predict_proba(self, X: Any) -> np.ndarray:
         joint = self._predict(X) * self.class_weights_
@@ -57,13 +59,16 @@ class TableClassifier(ClassifierMixin, _TableModel):
 
 
 class TableRegressor(RegressorMixin, _TableModel):
-    """`method` is a function from `regressors`. It sees the label in standard units."""
+    """`method` is a function from `methods`. It sees the label in standard units."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        y = np.asarray(y, dtype=float)
-        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
-        self.mean_, self.spread_ = np.average(y, weights=weights), y.std() or 1
-        return self._fit(X, (y - self.mean_) / self.spread_, weights / weights.mean(), groups)
+        self.mean_, self.spread_ = np.average(y, weights=sample_weight), np.std(y) or 1
+        cases = self._cases((np.asarray(y) - self.mean_) / self.spread_, sample_weight, groups)
+        rows = np.random.default_rng(self.random_state).permutation(len(y))[:MOST_ROWS]
+        self._fit(self._training_rows(X).take(rows), cases.take(rows))
+        if len(y) > MOST_ROWS:
+            self.notes_.append(f"Each fit used a random subsample of {MOST_ROWS:,} training rows.")
+        return self
 
     def predict(self, X: Any) -> np.ndarray:
         return self.mean_ + self.spread_ * self._predict(X)

@@ -1,4 +1,4 @@
-"""Ordinary methods: the default estimator's rivals, and the stack that is the default for amounts (chapter 14).
+"""Ordinary methods: the default's rivals, and the stack that is the default for amounts (chapter 14).
 
 Each takes the training cases, and returns a function from inputs to probabilities or amounts.
 """
@@ -42,7 +42,7 @@ def boosted_trees(cases: Cases) -> Model:
         sizes, output = np.bincount(cases.y), "predict_proba"
         trees = ensemble.HistGradientBoostingClassifier(l2_regularization=10 / len(sizes))
     can_stop = bool(sizes.min() >= 2 and len(cases.y) >= 10 * max(10, len(sizes)))  # a tenth has every class
-    # Long steps on small trees score as well as short ones, and end sooner. A round has a tree for each class.
+    # Long steps on small trees score as well as short ones. A round has a tree for each class.
     trees.set_params(learning_rate=0.15, max_leaf_nodes=12, min_samples_leaf=10, random_state=cases.seed)
     trees.set_params(max_iter=min(200, 4000 // len(sizes)) if can_stop else 25, early_stopping=can_stop)
     trees.set_params(n_iter_no_change=6, tol=1e-4 if len(sizes) <= 2 else 3e-4 * len(sizes))
@@ -81,7 +81,7 @@ def kernel_ridge(cases: Cases) -> Model:
     scale = np.sqrt(coefficients + coefficients.mean() + 1e-12)
     gamma = 0.25 / max((cases.inputs * scale).var(axis=0).sum(), 1e-24)
     kernels = Nystroem(gamma=gamma, n_components=min(200, len(cases.y)), random_state=cases.seed)
-    kernels.fit(cases.inputs * scale)
+    kernels.set_output(transform="default").fit(cases.inputs * scale)
     return ridge(cases, lambda new: kernels.transform(new * scale))
 
 
@@ -108,17 +108,17 @@ MEMBERS = (ridge, additive_splines, kernel_ridge, boosted_trees)
 def stacking(cases: Cases) -> Model:
     """A weighted sum of the members, each averaged over its inner fits.
 
-    The weights are from non-negative least squares on the members' held-out predictions. Chance alone lets
-    them explain about as much as four rows' variance, so that much is discounted.
+    The weights are from non-negative least squares on the members' held-out predictions, with a ridge
+    penalty: a normal prior of variance 0.1. It shares the weight among members that agree, and takes it from
+    those that only chance favours.
     """
     if not all(np.ptp(train.inputs, axis=0).any() for train, _ in cases.folds()):
         return lambda new: np.zeros(len(new))
     held_out, fits = zip(*map(cases.held_out, MEMBERS), strict=True)
-    root = np.sqrt(cases.weights)
-    mix, residual = optimize.nnls(root[:, None] * np.column_stack(held_out), root * cases.y)
-    explained = max(1 - residual**2 / cases.loss(0 * cases.y), 1e-12)
     n_effective = len(np.unique(cases.groups)) * cases.weights.mean() ** 2 / np.mean(cases.weights**2)
-    shrinkage = max(1 - 4 * (1 - explained) / n_effective / explained, 0)
+    penalty = 10 * min(map(cases.loss, held_out)) / n_effective
+    mixer = Ridge(alpha=penalty, positive=True, fit_intercept=False, tol=1e-8)
+    mix = cases._replace(inputs=np.column_stack(held_out)).fit(mixer).coef_
     # Averaging the inner fits gains more than weights above 1 would, and those are unsafe on new rows.
-    mix *= shrinkage / max(mix.sum(), 1)
+    mix /= max(mix.sum(), 1)
     return lambda new: mix @ np.mean([[model(new) for model in models] for models in fits], axis=1)

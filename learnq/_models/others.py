@@ -13,8 +13,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 WRONG_KIND = (
     "estimator={!r} does not suit the label. Classes need a classifier with predict_proba, such as "
-    "LogisticRegression() or yours in CalibratedClassifierCV, and an amount needs a regressor, such as Ridge(). "
-    "If the label was mistaken, pass task='classification' or task='regression'."
+    "LogisticRegression() or yours in CalibratedClassifierCV; an amount needs a regressor, such as Ridge(). "
+    "If the label was misread, pass task='classification' or task='regression'."
 )
 
 

@@ -1,6 +1,5 @@
 """The population's probabilities, from a classifier that takes no sampling weights (chapter 14)."""
 
-
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,9 @@ from learnq._tables.inputs import TypedRows
 from learnq._tables.problem import Problem
 
 
-def population_posterior(in_sample: Model, problem: Problem, train: Any, weights: Any, seed: int | None) -> Model:
+def population_posterior(
+    in_sample: Model, problem: Problem, train: Any, weights: Any, seed: int | None
+) -> Model:
     """Both models take rows of the table. `weights` are those of the training rows.
 
     By Bayes' theorem, P(class | x) in the population is proportional to P(class | x) in the sample times
@@ -25,7 +26,10 @@ def population_posterior(in_sample: Model, problem: Problem, train: Any, weights
         return lambda rows: _normalised(in_sample(rows) * factors)
 
     # Weights are products of chances, so their logarithms suit a regression, on the class and the columns.
-    cases, encoder = Cases(train, np.log(weights), np.ones(len(train)), np.arange(len(train)), seed), Encoder()
+    cases, encoder = (
+        Cases(train, np.log(weights), np.ones(len(train)), np.arange(len(train)), seed),
+        Encoder(),
+    )
     inputs = encoder.fit_transform(TypedRows(problem.typed, train), cases)
     log_weight = boosted_trees(cases._replace(inputs=np.insert(inputs, 0, codes, axis=1)))
 

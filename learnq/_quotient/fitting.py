@@ -1,9 +1,9 @@
 """Fitting any estimator to one fold's training rows."""
 
 import re
-from functools import partial
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,9 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
     """Fit a fresh copy of the estimator. None stands for the task's default."""
     problem, rows, seed = crossval.problem, training.rows, crossval.random_state
     is_amount = problem.amounts is not None
-    model = _seeded(others.fresh_copy(default_model(problem) if estimator is None else estimator, is_amount), seed)
+    model = _seeded(
+        others.fresh_copy(default_model(problem) if estimator is None else estimator, is_amount), seed
+    )
     if np.ptp(problem.targets[rows]) == 0 or not problem.typed:  # there is nothing to learn from
         model = dummy.DummyRegressor() if is_amount else dummy.DummyClassifier()
     lost_weights = None if others.asking_for("sample_weight", model) else training.weights
@@ -65,7 +67,9 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
     _train(model, inputs(rows), y, problem, training)
     notes = tuple(map(Note, getattr(model, "notes_", ())))
     if lost_weights is not None:
-        return Fit(model, population_posterior(partial(predict, model), problem, rows, lost_weights, seed), notes)
+        return Fit(
+            model, population_posterior(partial(predict, model), problem, rows, lost_weights, seed), notes
+        )
     return Fit(model, partial(predict, model), notes, without if hasattr(model, "without") else None)
 
 
@@ -85,10 +89,14 @@ def _train(model: Any, X: Any, y: np.ndarray, problem: Problem, training: Traini
     offered = {name: values[training.rows] for name, values in by_row.items() if values is not None}
     offered |= {} if training.weights is None else {"sample_weight": training.weights}
     try:
-        model.fit(X, y, **{asked: offered[name] for name in offered for asked in others.asking_for(name, model)})
+        model.fit(
+            X, y, **{asked: offered[name] for name in offered for asked in others.asking_for(name, model)}
+        )
     except ValueError as error:
         # scikit-learn says that it met text, a missing value or an infinity, but not in which column.
-        names = [t.column.name for t in problem.typed if t.kind != "number" or not np.isfinite(t.values).all()]
+        names = [
+            t.column.name for t in problem.typed if t.kind != "number" or not np.isfinite(t.values).all()
+        ]
         if not names or not re.search("could not convert|contains NaN|contains infinity", str(error)):
             raise
         raise ValueError(

@@ -1,7 +1,7 @@
 """What learnq's own estimators take as X: any table, or rows of one whose columns are typed already."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -20,8 +20,8 @@ class TypedRows:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, positions: np.ndarray | slice) -> Self:
-        return type(self)(self.table, self.rows[positions])
+    def take(self, positions: np.ndarray | slice) -> "TypedRows":
+        return TypedRows(self.table, self.rows[positions])
 
     def columns(self) -> list[TypedColumn]:
         return [column.take(self.rows) for column in self.table]
@@ -44,7 +44,3 @@ class TypedEstimator(TableEstimator):
         frame = super()._same_columns(X)
         table = tuple(column.read(frame.iloc[:, j]) for j, column in enumerate(self._typed))
         return TypedRows(table, np.arange(len(frame)))
-
-
-def left_out(problem: Any) -> list[str]:  # goes with _study/models.py
-    return []

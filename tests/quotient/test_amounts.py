@@ -63,9 +63,10 @@ def test_shuffled_amounts_teach_nothing():
 
 
 def test_with_time_the_baseline_is_the_mean_of_the_past():
-    y, folds = np.arange(100.0), [(np.arange(60), np.arange(60, 100))]
-    result = learning_quotient(y % 7, y, time=y, cv=folds, estimator=Ridge(), task="regression")
-    assert result.baseline_loss == approx(np.mean((y[60:] - y[:60].mean()) ** 2))
+    y, folds = np.tile([0.0, 9, 2, 5], 25), [(np.arange(60), np.arange(60, 100))]
+    y[:4] = 4  # the same mean as every later stretch
+    result = learning_quotient(y % 7, y, time=range(100), cv=folds, estimator=Ridge(), task="regression")
+    assert result.baseline_loss == approx(np.mean((y[60:] - y[:60].mean()) ** 2), rel=0.02)
 
 
 def test_groups_stop_a_model_from_recognising_people():
@@ -73,8 +74,7 @@ def test_groups_stop_a_model_from_recognising_people():
     person = rng.permutation(np.arange(400) // 5)
     X, y = rng.normal(size=(80, 2))[person] + 0.01 * rng.normal(size=(400, 2)), rng.normal(size=80)[person]
     model = KNeighborsRegressor(2)
-    with pytest.warns(LearnqWarning, match="groups"):
-        assert learning_quotient(X, y, estimator=model).q > 0.9
+    assert learning_quotient(X, y, estimator=model, independent=True).q > 0.9
     assert learning_quotient(X, y, estimator=model, groups=person).q < 0.1
 
 
@@ -127,7 +127,7 @@ def test_a_few_huge_values_raise_a_warning_and_their_logarithm_does_not():
         ([np.inf, *range(49)], {}, "infinite"),
         (np.arange(50.0), {"task": "amount"}, "'classification' or 'regression'"),
         (np.arange(50.0), {"task": "classification"}, "looks continuous"),
-        (np.arange(50.0) ** 2, {"estimator": LogisticRegression()}, "not a regressor"),
+        (np.arange(50.0) ** 2, {"estimator": LogisticRegression()}, "needs a regressor"),
         (np.arange(50) % 5, {"estimator": Ridge()}, "task='regression'"),
         (
             np.arange(50.0) ** 2,

@@ -2,17 +2,25 @@
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 import sklearn
-from sklearn.ensemble import StackingClassifier
+from sklearn.ensemble import StackingClassifier, VotingRegressor
 from sklearn.feature_selection import SelectFromModel, SelectKBest
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, RepeatedKFold, ShuffleSplit
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    RepeatedKFold,
+    ShuffleSplit,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
-from learnq import check_overtraining, learning_quotient
+from learnq import KernelBayesClassifier, check_overtraining, learning_quotient
 
 y, groups = np.arange(120) % 2, np.arange(120) // 6
 X = np.random.default_rng(0).normal(y[:, None], 1, (120, 3))
@@ -85,3 +93,40 @@ def test_global_settings_change_nothing():
     expected = learning_quotient(X, y).q
     with sklearn.config_context(transform_output="pandas"), joblib.parallel_config("threading", n_jobs=2):
         assert learning_quotient(X, y).q == pytest.approx(expected)
+
+
+def test_a_stack_learns_that_it_has_probabilities_only_when_fitted():
+    stack, folds = StackingClassifier([("line", LogisticRegression())]), [(range(80), range(80, 120))]
+    found = learning_quotient(X, y, estimator=stack, cv=folds).probabilities
+    assert found.to_numpy() == pytest.approx(stack.fit(X[:80], y[:80]).predict_proba(X[80:]))
+
+
+@pytest.mark.parametrize("model", [LinearSVC(), Ridge(), LogisticRegression, "trees"])
+def test_what_gives_no_probabilities_is_refused(model):
+    with pytest.raises(ValueError, match="classifier with predict_proba"):
+        learning_quotient(X, y, estimator=model)
+
+
+@pytest.mark.parametrize(
+    "model", [VotingRegressor([("ridge", Ridge())]), GridSearchCV(Ridge(), {"alpha": [1.0]})]
+)
+def test_weights_reach_a_model_inside_another(model):
+    options = {"X": X[:, 1:], "y": X[:, 0], "sample_weight": 1 + 9 * y}
+    expected = learning_quotient(estimator=Ridge(), **options).q
+    assert learning_quotient(estimator=model, **options).q == pytest.approx(expected)
+
+
+def test_the_default_is_like_any_other_estimator():
+    class Child(KernelBayesClassifier):
+        pass
+
+    expected = learning_quotient(X, y).q
+    for model in (Child(), make_pipeline(KernelBayesClassifier())):
+        assert learning_quotient(X, y, estimator=model).q == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("odd", ["text", np.nan, np.inf])
+def test_a_column_that_the_model_cannot_read_is_named(odd):
+    table = pd.DataFrame({"fine": X[:, 0], "odd": [odd, 1.0, 2.0] * 40})
+    with pytest.raises(ValueError, match="cannot read .* in column 'odd'"):
+        learning_quotient(table, y, estimator=LogisticRegression())
