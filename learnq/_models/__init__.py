@@ -23,9 +23,9 @@ def study_models(problem: Problem) -> dict[str, TypedEstimator]:
     models: dict[str, TypedEstimator] = {"kernels": KernelBayesClassifier(random_state=None)}
     models["logistic regression"] = TableClassifier(methods.logistic_regression)
     models["boosted trees"] = TableClassifier(methods.boosted_trees)
-    # A forest is slow on a long table, and gains only where there are several measurements to combine.
+    # A forest is slow on a long table, and gains where most of the columns are measurements.
     n_numbers = sum(column.kind == "number" for column in problem.typed)
-    if n_numbers >= 4 and problem.n_cases <= 300 * min(n_numbers, 20):
+    if n_numbers >= max(6, 0.75 * len(problem.typed)) and problem.n_cases <= 300 * min(n_numbers, 20):
         models["extremely randomised trees"] = TableClassifier(methods.extra_trees)
     return models
 

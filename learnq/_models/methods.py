@@ -57,7 +57,7 @@ def extra_trees(cases: Cases) -> Model:
     """Extremely randomised trees. Their votes are too timid, so the inner folds choose a temperature."""
     prior = np.bincount(cases.y, cases.weights) / cases.weights.sum()
 
-    def forest(train: Cases, n_trees: int = 40) -> Model:
+    def forest(train: Cases, n_trees: int = 30) -> Model:
         return train.fit(ensemble.ExtraTreesClassifier(n_trees, random_state=cases.seed)).predict_proba
 
     def calibrated(votes: np.ndarray, power: float) -> np.ndarray:
