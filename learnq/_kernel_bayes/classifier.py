@@ -13,7 +13,7 @@ from learnq._kernel_bayes.features import Features
 from learnq._kernel_bayes.fitted import fit_rows
 from learnq._kernel_bayes.linear import LinearTerm
 from learnq._kernel_bayes.words import WordsTerm
-from learnq._support.notes import announce
+from learnq._support.notes import Note, announce
 from learnq._support.threads import one_thread
 from learnq._tables.duplicates import copy_groups
 from learnq._tables.groups import group_codes, likest_groups, time_ranks
@@ -90,8 +90,9 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
 
         ``groups`` and ``time`` have a value for each row.
         """
-        is_typed, notes = isinstance(X, TypedRows), []
-        if is_typed:  # by cross-validation, which has also read the groups and the time, and sought copies
+        notes: list[Note] = []
+        # Cross-validation types the columns, reads the groups and the time, and seeks copies for all folds.
+        if is_typed := isinstance(X, TypedRows):
             codes, self.classes_ = pd.factorize(y, sort=True)
             self.class_prior_, X = class_shares(codes), self._training_rows(X)
         else:
