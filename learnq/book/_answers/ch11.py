@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from learnq.book._keys import Function, Menu, Value
+from learnq.book._precision import EXACT, Within
 
 _QOf = Callable[[Sequence[str]], float]
 
@@ -45,8 +46,8 @@ KEYS = {
                 "Those are the quotients that remain. Subtract each from the Q of all three.",
             ),
         ],
-        tolerance=0.002,
         parts=["Heat", "Sound", "Vibration"],
+        precision=EXACT,
     ),
     "11.2": Function(
         _eliminate,
@@ -73,8 +74,8 @@ KEYS = {
             ([0.32, 0.53], "Those are the quotients of body mass. Read the row for species."),
             ([0.0, 0.53], "That is the Q of both columns. Subtract the Q that remains without species."),
         ],
-        tolerance=0.03,
         parts=["Quotient alone", "Unique quotient"],
+        precision=Within(0.03),
     ),
     "11.5": Value(
         [0.2, 0.4, "predictive parity"],
@@ -95,12 +96,6 @@ KEYS = {
             "False positive rate in the south",
             Menu("The model satisfies", ["demographic parity", "equalised odds", "predictive parity"]),
         ],
-    ),
-    "11.6": Value(
-        [0.35, 0.22],
-        "Keep the good loans, and find the share of them that is refused in each group.",
-        [([0.5, 0.37], "Those are the refusal rates. Count only the good loans.")],
-        tolerance=0.025,
-        parts=["Under 30", "30 and over"],
+        precision=EXACT,
     ),
 }

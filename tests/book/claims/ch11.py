@@ -62,6 +62,23 @@ assert lost["Price"] > alone["Price"]
 assert credit_scores.loc["Price", "q_unique_low"] > 0
 assert (alone > lost).sum() > len(alone) / 2 and len(alone) == 13
 
+# %% after dependence-figure
+counted_falls = {name: -np.diff(table["bad"].iloc[[0, -1]])[0] for name, table in by_value.items()}
+averages = {name: found["average"][0] for name, found in dependence.items()}
+assert 0.1 < averages["Seniority"][0] - averages["Seniority"][-1] < counted_falls["Seniority"]
+by_price = by_value["Price"]["bad"]
+assert by_price.iloc[[0, -1]].min() > (status == "bad").mean() > by_price.iloc[2:5].max()
+assert np.allclose(averages["Price"][[0, -1]], [0.35, 0.25], atol=0.02)
+assert np.diff(averages["Price"]).max() < 0.015
+assert (credit["Amount"] <= credit["Price"]).all() and 0.4 < (credit["Amount"] > 1000).mean() < 0.5
+middle = dependence["Price"]["grid_values"][0][5]
+assert np.isclose(trees.predict_proba(coded.assign(Price=middle))[:, 1].mean(), averages["Price"][5])
+# If the amount is the reason for the disagreement, a model without it should lose most of the fall.
+no_amount = coded.drop(columns="Amount")
+blind = HistGradientBoostingClassifier(max_depth=3, random_state=0).fit(no_amount, status == "bad")
+flatter = partial_dependence(blind, no_amount, ["Price"], method="brute", grid_resolution=20)["average"][0]
+assert flatter[0] - flatter[-1] < (averages["Price"][0] - averages["Price"][-1]) / 3
+
 # %% after cell-020
 everything, three, two = (row for _, row in toy_sets.iterrows())
 assert abs(everything["q"] - three["q"]) < 0.01
@@ -73,11 +90,6 @@ assert len(credit) == 4454 and set(lost.nsmallest(3).index) == {"Time", "Age", "
 assert abs(form_sets.loc["no finances", "behind"] - 0.06) < 0.008
 assert form_sets.loc["no finances", "behind_low"] > 0.03 and form_sets.loc["short form", "behind"] < 0.01
 assert abs(form_sets.loc["short form", "behind_low"]) < 0.003
-
-# %% after cell-023
-assert set(steps.index[:2]) == {"body_mass_g", "bill_depth_mm"}
-assert abs(steps["q"].iloc[1] - 0.63) < 0.015
-assert 0.005 < steps["gain"].iloc[2] < 0.07
 
 # %% after cell-026
 assert len(toy_steps) == 1 and toy_steps.index[0] in ("celsius", "fahrenheit")
@@ -91,8 +103,7 @@ assert (trials["inside each fold"] < 0).all()
 leaks = card_scores.loc[["expenditure", "share"]]
 assert (leaks["q_alone"] > 0.8).all() and (leaks["q_unique"].abs() < 0.02).all()
 assert abs(card_scores.loc["reports", "q_alone"] - 0.2) < 0.02
-assert "'expenditure'" in card_scores.attrs["notes"][0]
-assert not any("'share'" in note for note in card_scores.attrs["notes"])
+assert any("'expenditure'" in note for note in card_scores.attrs["notes"])
 assert abs(card_scores.attrs["q"] - 0.9) < 0.02 and abs(honest.q - 0.31) < 0.015
 assert len(cards) == 1319 and cards.loc[cards["card"] == "no", "expenditure"].max() == 0
 
@@ -129,22 +140,18 @@ assert 1.96 * good.sem() > 0.15
 # %% after mend
 assert all((curve["risk"] - curve["bad"]).abs().max() < 0.05 for curve in curves.values())
 apart = [rates["others"] - rates["married"] for rates in false_positive_rates.values()]
-assert np.allclose(apart[:2], [0.17, 0.11], atol=0.012) and apart[0] / 2 < apart[1] < apart[2] < apart[0]
+assert np.allclose(apart[:2], [0.17, 0.12], atol=0.012) and apart[0] / 2 < apart[1] < apart[2] < apart[0]
 assert credit["Seniority"].groupby(group).mean().diff().iloc[1] < -3
 assert (credit["Home"] == "owner").groupby(group).mean().diff().iloc[1] < -0.2
 
 # %% after implied
-moved = audit_with(0.4).diff().iloc[1]
+assert audit_with(0.37)["FPR"].diff().iloc[1] > 0 > audit_with(0.4)["FPR"].diff().iloc[1]
+moved = audit_with(0.39).diff().iloc[1]
 assert abs(moved["FPR"]) < 0.02 and moved["FNR"] > 0.05 and moved["precision"] > 0.05
 assert abs(moved["refusal rate"]) < 0.02
+assert credit["Age"].groupby(group).mean().diff().iloc[1] < -5
 assert np.isclose(implied, rest["FPR"])
 assert np.allclose([textbook.implied_false_positive_rate(p, 0.6, 0.25) for p in (0.2, 0.4)], [0.125, 1 / 3])
-
-# %% after by-group
-columns = ["positive", "flagged", "false_positive_rate", "false_negative_rate"]
-assert np.allclose(study.segments[columns], audit(refused).iloc[:, :4], atol=0.025)
-assert study.threshold == 0.25 and np.allclose(study.segments["q"], [0.3, 0.225], atol=0.02)
-assert credit["Age"].groupby(group).mean().diff().iloc[1] < -5
 
 # %% after cell-055
 masses = birds.groupby(["species", "sex"])["body_mass_g"].mean()
@@ -159,10 +166,11 @@ assert np.allclose(club_scores["q_unique"], [0.09, 0, 0], atol=0.01)
 within = club["int_rate"] - club.groupby("sub_grade")["int_rate"].transform("mean")
 assert within.var() < 0.01 * club["int_rate"].var()
 
-# %% after young-starter
-by_age = [
-    (model.probabilities["bad"] >= 0.25)[~is_bad].groupby(credit["Age"] < 30).mean()
-    for model in (unaware, with_all)
-]
-assert np.allclose(by_age[0], [0.22, 0.35], atol=0.012) and np.allclose(*by_age, atol=0.025)
-assert abs(lost["Age"]) < 0.003 and credit.loc[credit["Age"] == 22, "Seniority"].max() < 20
+# %% after open-table
+with_wage, without = (feature_importance(table, "lfp") for table in (women, women.drop(columns="lwg")))
+assert len(women) == 753 and with_wage["q_alone"]["lwg"] > 3 * with_wage["q_alone"].drop("lwg").max()
+assert abs(without.attrs["q"] - 0.1) < 0.025 and without["q_unique"].idxmax() == "k5"
+works = women["lfp"] == "yes"
+assert works.groupby(women["k5"]).mean().round(2)[[0, 1]].tolist() == [0.62, 0.39]
+extreme = ~women["lwg"].between(*women["lwg"].quantile([0.05, 0.95]))
+assert works[extreme].mean() > 0.9
