@@ -102,7 +102,7 @@ def class_densities(
     # A small legend finds an empty corner among curves. Any other could hide the data, so it goes above.
     is_long = max(map(len, [*distinct(classes), title])) > 14
     above: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 1 if is_long else 2}
-    place = above if as_levels or is_long or len(classes) > 3 else {}
+    place = above if as_levels or histogram or is_long or len(classes) > 3 else {}
     ax.legend(ax.lines or ax.containers, distinct(classes), title=title or None, **place)
     return ax
 

@@ -35,8 +35,7 @@ from learnq.textbook._estimator import (
     mixed_with_prior,
     observed_over_expected,
     pooled_posterior,
-    probability_of_no_signal,
-    squared_mahalanobis,
+    probability_of_signal,
 )
 from learnq.textbook._groups import implied_false_positive_rate
 from learnq.textbook._logistic import (

@@ -1,5 +1,6 @@
 """The parts of the default estimator (chapter 13)."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -48,31 +49,18 @@ def pooled_posterior(priors: Row, ratios: Sequence[Row], weights: Row) -> list[f
     return normalise(scores)
 
 
-def squared_mahalanobis(v1: float, v2: float, correlation: float) -> float:
-    """Equation 13.4: the squared distance from a class's mean, in two correlated columns.
+def probability_of_signal(gain: float, n_tried: int) -> float:
+    """Equation 13.4: the probability that the best of several terms is real, from its gain in nats.
 
-    `v1` and `v2` are the row's differences from the mean, each in its column's standard deviations.
-
-    >>> squared_mahalanobis(1, -1, correlation=0.5)
-    4.0
+    >>> round(probability_of_signal(0, n_tried=3), 2)
+    0.25
     """
-    along = (v1 + v2) ** 2 / (2 * (1 + correlation))
-    across = (v1 - v2) ** 2 / (2 * (1 - correlation))
-    return along + across
-
-
-def probability_of_no_signal(penalised_gain: float) -> float:
-    """Equation 13.5: the probability that terms with this penalised gain, in nats, are due to chance.
-
-    >>> probability_of_no_signal(2)
-    0.5
-    """
-    log_odds_of_signal = penalised_gain - 2
-    return logistic(-log_odds_of_signal)
+    penalty = math.log(n_tried)
+    return logistic(gain - penalty)
 
 
 def mixed_with_prior(posterior: float, prior: float, prior_weight: float) -> float:
-    """Equation 13.6: one class's final probability, when a share of the answer is left to the prior.
+    """Equation 13.5: one class's final probability, when a share of the answer is left to the prior.
 
     >>> mixed_with_prior(1.0, prior=0.5, prior_weight=0.25)
     0.875

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import integrate, spatial, special, stats
+from scipy import integrate, special, stats
 from sklearn import metrics
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.neighbors import KernelDensity
@@ -186,17 +186,10 @@ def test_pooling_is_a_softmax(rng):
     assert textbook.pooled_posterior(priors, ratios, weights) == approx(expected)
 
 
-@pytest.mark.parametrize("correlation", [-0.7, 0, 0.9])
-def test_the_mahalanobis_distance_is_scipys(rng, correlation):
-    row, inverse = rng.normal(size=2), np.linalg.inv([[1, correlation], [correlation, 1]])
-    expected = spatial.distance.mahalanobis(row, [0, 0], inverse) ** 2
-    assert textbook.squared_mahalanobis(*row, correlation) == approx(expected)
-
-
-@pytest.mark.parametrize("penalised_gain", [-1000, 0, 3.8, 1000])
-def test_the_probability_of_no_signal_is_a_softmax_of_two_hypotheses(penalised_gain):
-    expected = special.softmax([2, penalised_gain])[0]
-    assert textbook.probability_of_no_signal(penalised_gain) == approx(expected)
+@pytest.mark.parametrize("gain", [-50, 0, 3.8, 50])
+def test_the_probability_of_a_signal_is_bayes_theorem(gain):
+    real, chance = 0.5 / 190 * math.exp(gain), 0.5
+    assert textbook.probability_of_signal(gain, 190) == approx(real / (real + chance))
 
 
 def test_mixing_with_the_prior_is_a_weighted_mean():

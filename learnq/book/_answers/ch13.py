@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from learnq.book._keys import Function, Menu, Value
+from learnq.book._precision import EXACT, Decimals, Figures
 
 
 def _faulty(likeness: float, pseudo_rows: float) -> float:
@@ -13,17 +14,13 @@ def _faulty(likeness: float, pseudo_rows: float) -> float:
     return float(scores[0] / scores.sum())
 
 
-def _no_signal(saved: float, n_rows: int, m: int) -> float:
-    return float(expit(2 + 3 + np.log(m) - saved * n_rows))
+def _signal(saved: float, n_rows: int, m: int) -> float:
+    return float(expit(saved * n_rows - np.log(m)))
 
 
 def _forecasts(churned: float, renewed: float, prior_weight: float = 0.1) -> list[float]:
     pooled = churned / (churned + renewed)
     return [pooled, (1 - prior_weight) * pooled + prior_weight * 0.2]
-
-
-def _distances(to_class_0: float, to_class_1: float) -> list[float]:
-    return [to_class_0, to_class_1, (to_class_0 - to_class_1) / 2]
 
 
 KEYS = {
@@ -37,22 +34,23 @@ KEYS = {
             ),
             (5.0625 / 3, "That is the ratio. Multiply each class's ratio by its prior, and normalise."),
             (_faulty(1 / 16, 0), "Add the pseudo-row to the top and the bottom of each ratio."),
-            (_faulty(0, 1), "The other suppliers' parts count too, each with the likeness as its vote."),
+            (_faulty(0, 1), "The other suppliers' parts count too, each with a vote of 1/16."),
         ],
+        precision=Decimals(3),
     ),
     "13.2": Function(
-        _no_signal,
-        [(0.02, 500, 10), (0.02, 500, 1000), (0.05, 150, 45)],
-        "Find the total gain, take off a pair's penalty of 3 + ln m, and put the result into equation 13.5.",
+        _signal,
+        [(0.01, 500, 10), (0.01, 500, 1000), (0.05, 150, 45)],
+        "Find the total gain, take off ln m, and put the result into the logistic function.",
         [
             (
-                lambda saved, _, m: _no_signal(saved, 1, m),
+                lambda saved, _, m: _signal(saved, 1, m),
                 "A gain is a total. Multiply the mean by the rows.",
             ),
-            (lambda saved, n, _: _no_signal(saved, n, 1), "The penalty rises by ln m with the search."),
+            (lambda saved, n, _: _signal(saved, n, 1), "The penalty rises by ln m with the search."),
             (
-                lambda saved, n, m: 1 - _no_signal(saved, n, m),
-                "That is the probability that the signal is real.",
+                lambda saved, n, m: 1 - _signal(saved, n, m),
+                "That is the probability of no signal.",
             ),
         ],
     ),
@@ -90,25 +88,9 @@ KEYS = {
             (_forecasts(0.8, 0.3, 0.9), "The prior gets a share of 0.1, and the pool gets the rest."),
         ],
         parts=["The pool's forecast", "The final forecast"],
+        precision=Figures(3),
     ),
     "13.6": Value(
-        _distances(4**2 / 3.6, 2**2 / 0.4),
-        "Subtract each mean from the row, and put the two differences into equation 13.4.",
-        [
-            (_distances(8.0, 2.0), "Those are the distances by a ruler. Allow for the correlation."),
-            (
-                _distances(4**2 / 0.4, 2**2 / 3.6),
-                "The sum has the larger variance, 3.6. The difference has 0.4.",
-            ),
-            (
-                [40 / 9, 10.0, 25 / 9],
-                "The log ratio starts from class 0's squared distance, and takes off class 1's.",
-            ),
-            ([40 / 9, 10.0, -50 / 9], "The log ratio is half the difference of the squared distances."),
-        ],
-        parts=["Squared distance from class 0", "Squared distance from class 1", "The log ratio"],
-    ),
-    "13.7": Value(
         ["ratio", "logarithms", -1],
         "Work out all three new columns for the six loans, and see in which the classes do not overlap.",
         [
@@ -120,5 +102,6 @@ KEYS = {
             Menu("It is a weighted sum of the", ["values", "logarithms"]),
             "The coefficient of the price",
         ],
+        precision=EXACT,
     ),
 }
