@@ -81,8 +81,7 @@ def feature_importance(
     ----------
     X, y, estimator, cv, groups, time, independent, task, counts, sample_weight, random_state, n_jobs
         As in `learning_quotient`. The estimator is refitted on subsets of the columns. The default one
-        reuses the work that did not involve the missing column, and skips a step of its search only
-        where that step could win back no more than about 0.01 of Q.
+        refits its other terms, and searches further only if that loses over 0.01 of Q.
 
     Returns
     -------

@@ -38,7 +38,7 @@ class HeldOut:
 
     @cached_property
     def standard_error(self) -> float:
-        return self.baseline.standard_error(self.losses)
+        return self.baseline.standard_error(self.losses, self.q)
 
     def interval(self, confidence_level: float = 0.95) -> tuple[float, float]:
         """For what this model earns on new rows, which is at most the true Q."""
@@ -48,6 +48,6 @@ class HeldOut:
 
 def difference(first: HeldOut, second: HeldOut) -> tuple[float, float, float]:
     """first.q - second.q on the same rows, and its 95% interval. Pairing cancels their shared error."""
-    error = first.baseline.standard_error(second.losses - first.losses)
+    error = first.baseline.standard_error(second.losses - first.losses, min(first.q, second.q))
     lead, half_width = first.q - second.q, first.baseline.margin(error, 0.95)
     return lead, lead - half_width, lead + half_width

@@ -66,8 +66,8 @@ def cheapest_alternative(policies: pd.DataFrame) -> tuple[str, pd.Series]:
     """The best way to do without a new model, in words, and its row."""
     name = policies["cost"].drop(MODEL).idxmin()
     words = {
-        ALL: "treating every case",
-        NONE: "treating none",
+        ALL: "acting on every case",
+        NONE: "acting on none",
         RECALIBRATED: "the model in use, once recalibrated",
     }
     return words.get(name, "the model in use"), policies.loc[name]

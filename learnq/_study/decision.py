@@ -53,7 +53,7 @@ def _by_the_money(costs: Costs, policies: pd.DataFrame) -> tuple[str, str]:
     name, other = cheapest_alternative(policies)
     low, high = other["extra_low"], other["extra_high"]
     running = f", and costs {money(costs.running)} to run" if costs.running else ""
-    saving = f"Beside {name}, a model saves {money(low)} to {money(high)} a case{running}."
+    saving = f"Compared with {name}, a model saves {money(low)} to {money(high)} a case{running}."
     if low > costs.running:
         return BUILD, f"{saving} Act on each case whose probability is {costs.threshold:.3g} or more."
     if high <= costs.running:

@@ -43,7 +43,7 @@ def named_bands(values: pd.Series, typed: TypedColumn) -> pd.Categorical:
 
 def _shown(level: object) -> str:
     if isinstance(level, float):
-        return f"{level:.7g}"
+        return f"{level:.0f}" if abs(level) >= 1e5 else f"{level:.5g}"
     return str(level).removesuffix(" 00:00:00") if isinstance(level, pd.Timestamp) else str(level)
 
 

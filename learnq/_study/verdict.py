@@ -22,7 +22,7 @@ def explanation_of(
     has_signal: bool, pvalue: float, best: HeldOut, interval: tuple[float, float], problem: Problem
 ) -> str:
     if has_signal:
-        share = f"about {best.q:.0%}" if best.q >= 0.01 else "less than 1%"
+        share = f"about {best.q:.0%}" if best.q >= 0.01 else "less than 1%" if best.q > 0 else "none"
         whole = "variance" if problem.task == REGRESSION else "uncertainty"
         text = f"The columns tell more than chance would. A model removes {share} of the label's {whole}."
         if pvalue > SIGNIFICANCE:
@@ -36,6 +36,7 @@ def explanation_of(
             text += f" The values of {listed(unread)} could not be read, and may hold a signal."
     if (has_signal or interval[1] >= MODERATE) and (n_cases := rows_to_size(best, interval)):
         unit = "rows" if problem.counts is None else "cases"
-        source = ", from more groups," if problem.has_named_groups else ""
+        source = ", from more groups," if problem.groups is not None else ""
+        source = source if problem.times is None else ", over a longer time,"
         text += f" The size of Q is unclear: about {n_cases:,} {unit}{source} would size it."
     return text

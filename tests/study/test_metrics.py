@@ -25,7 +25,7 @@ def test_the_measures_match_scikit_learn_and_plain_counting(shares):
     assert study.lift_class == rarest and f"lift of {study.lift:.1f}" in " ".join(str(study).split())
     assert study.lift == approx(is_rarest[p[rarest].nlargest(50).index].mean() / is_rarest.mean(), rel=0.03)
     top_share = is_rarest[p[rarest].nlargest(50).index].mean()
-    said = f"'{rarest}', {top_share:.1%} are, against {is_rarest.mean():.1%} of all"
+    said = f"y = {rarest}, {top_share:.1%} do, against {is_rarest.mean():.1%} of all"
     assert said in " ".join(str(study).split())
     by_hand = (label == "b").groupby(pd.qcut(p["b"], 5, labels=False)).mean()
     assert study.bands("b")["observed"].tolist() == approx(by_hand.tolist(), abs=0.011)

@@ -8,7 +8,18 @@ import pandas as pd
 from learnq._study.findings import Findings
 from learnq._study.metrics import bands
 from learnq._study.report import figures
-from learnq._study.report.section import MOST_NAMED, Figure, Part, Section, Table, cells, percent, spans, unit
+from learnq._study.report.section import (
+    MOST_NAMED,
+    Figure,
+    Part,
+    Section,
+    Table,
+    cells,
+    percent,
+    positive,
+    spans,
+    unit,
+)
 from learnq._study.verdict import NO_SIGNAL, TOO_FEW_ROWS
 from learnq._support.notes import counted, first_few, significant, texts
 from learnq._tables.labels import class_shares
@@ -31,7 +42,7 @@ def closing(study: Findings, with_bands: bool) -> list[Section]:
 
 def _outcomes(study: Findings) -> Section:
     is_amount = study.positive is None
-    heading, write = ("mean", significant) if is_amount else (f"share {str(study.lift_class)!r}", percent)
+    heading, write = ("mean", significant) if is_amount else (positive(study), percent)
     tables: list[Part] = []
     for name, table in study.outcomes.items():
         columns = {
@@ -70,20 +81,20 @@ def _words(column: object, by_class: dict) -> Section:
 
 
 def _metrics(study: Findings) -> list[str]:
-    baseline, positive = study.choice.heldout.baseline, study.positive
+    baseline = study.choice.heldout.baseline
     if study.verdict in (NO_SIGNAL, TOO_FEW_ROWS):
         return ["Nothing that chance could not explain."]
-    if positive is None:
+    if study.positive is None:
         return [
             f"Its typical (root mean squared) error is {significant(study.rmse)}, against "
             f"{significant(study.baseline_rmse)} for always predicting the mean. Its mean absolute error is "
             f"{significant(study.mae)}, against {significant(study.baseline_mae)}."
         ]
-    share = baseline.mean(baseline.codes == positive)
+    share = baseline.mean(baseline.codes == study.positive)
     averaged = ", averaged over the classes" if len(study.classes) > 2 else ""
     return [
-        f"Of the tenth of cases likeliest to be {str(study.lift_class)!r}, {percent(study.lift * share)} "
-        f"are, against {percent(share)} of all: a lift of {study.lift:.1f}. Accuracy is "
+        f"Of the tenth of cases likeliest to have {positive(study)}, {percent(study.lift * share)} "
+        f"do, against {percent(share)} of all: a lift of {study.lift:.1f}. Accuracy is "
         f"{study.accuracy:.1%}, against {study.baseline_accuracy:.1%} with no columns. "
         f"AUC is {study.auc:.3f}{averaged}."
     ]
@@ -122,7 +133,7 @@ def _trend(study: Findings) -> str:
     (few, before), (many, after) = study.growth["q"].items()
     opening = {
         "rising": "Q is still rising",
-        "level": "Q has levelled off",
+        "level": "Q is no longer rising",
         "unclear": "Q may still be rising",
     }
     training = f"training {unit(study)}"

@@ -7,7 +7,18 @@ import pandas as pd
 from learnq._study.costs import cheapest_alternative, money
 from learnq._study.findings import Judgement
 from learnq._study.report import figures
-from learnq._study.report.section import MOST_NAMED, Figure, Part, Section, Table, cells, percent, spans, unit
+from learnq._study.report.section import (
+    MOST_NAMED,
+    Figure,
+    Part,
+    Section,
+    Table,
+    cells,
+    percent,
+    positive,
+    spans,
+    unit,
+)
 from learnq._support.notes import listed, significant, texts
 
 
@@ -35,9 +46,9 @@ def _money(study: Judgement) -> Section | None:
         return None
     name, other = cheapest_alternative(table)
     terms = (
-        f"Treating a case that is not {str(study.lift_class)!r} costs {costs.false_alarm:,.10g}, and "
-        f"missing one that is costs {costs.miss:,.10g}. So it pays to treat, or act on, a case whose "
-        f"probability is {percent(costs.threshold)} or more. Beside {name}, that saves "
+        f"The aim is to treat, or act on, the cases with {positive(study)}. A false alarm costs "
+        f"{costs.false_alarm:,.10g} and a miss {costs.miss:,.10g}, so it pays to treat a case whose "
+        f"probability is {percent(costs.threshold)} or more. Compared with {name}, that saves "
         f"{money(other['extra'])} a case."
     )
     columns = {
@@ -108,7 +119,7 @@ def _where_it_holds(holds: pd.Series) -> str:
 def _misses(missed: pd.Series, study: Judgement) -> str:
     rule = "that is its likeliest class" if study.threshold is None else "it reaches the threshold"
     return (
-        f"A case is positive if it is {str(study.lift_class)!r}, and flagged if {rule}. The share of "
+        f"A case is positive if {positive(study)}, and flagged if {rule}. The share of "
         f"positive cases that are missed, or false negative rate (FNR), runs from {percent(missed.min())} "
         f"in {missed.idxmin()!r} to {percent(missed.max())} in {missed.idxmax()!r}. The false positive "
         "rate (FPR) is the share of the other cases that are flagged."

@@ -58,5 +58,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if share >= 0.001 or share == 0 else f"{100 * share:.1g}%"
 
 
+def positive(study: Judgement) -> str:
+    """The positive class, with the label's name, since a class such as True says little alone."""
+    return f"{study.choice.crossval.problem.label_name} = {study.lift_class}"
+
+
 def unit(study: Judgement) -> str:
     return "rows" if study.choice.crossval.problem.counts is None else "cases"
