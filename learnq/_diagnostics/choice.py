@@ -16,12 +16,8 @@ from learnq._support.notes import Note, warning
 
 Score = Callable[[CrossValidation], HeldOut]
 
-# People come first, since a table that is sorted by person would otherwise pass for one in time order.
-SCREENS = (propose_people, propose_copies, propose_time)
 # A fall of a tenth of Q matters. But other folds move any Q a little, and a large fall always matters.
-LEAST_FALL, MATERIAL = 0.02, 0.05
-CLEAR = 1.5  # standard errors: no more, since a screen has already passed a strict test
-ROLES = {"groups": "groups= (--groups)", "copies": "groups= (--groups)", "time": "time= (--time)"}
+LEAST_FALL, LARGE_FALL = 0.02, 0.05
 
 
 @dataclass(frozen=True)
@@ -37,42 +33,32 @@ class Choice:
 
 def choose_folds(crossval: CrossValidation, score: Score) -> Choice:
     """Folds that test on new cases. Each screen starts from the folds that the last one left."""
-    first = Choice(crossval, score(crossval))
+    choice = first = Choice(crossval, score(crossval))
     if crossval.independent or crossval.is_resubstitution or first.heldout.q < LEAST_FALL:
         return first
-    # A leak or a row counter holds Q up in any folds, and would mislead the screens too.
-    counters = [one.column.name for one in crossval.problem.typed if one.remark == "counter"]
-    aside = [*leak_shapes(crossval.problem), *counters]
-    choice = first
-    for screen in SCREENS:
-        for proposal in screen(choice.crossval.problem, aside):
-            if stricter := _refit(choice, proposal, aside, score):
-                choice = stricter
+    leaks = list(leak_shapes(crossval.problem))
+    # People come first, since a table that is sorted by person would otherwise pass for one in time order.
+    for screen in (propose_people, propose_copies, propose_time):
+        for proposal in screen(choice.crossval.problem, leaks) if choice.heldout.q >= LEAST_FALL else ():
+            stricter = choice.crossval.with_problem(proposal.problem)
+            refit = Choice(stricter, score(stricter), first.heldout, (*choice.causes, proposal.cause))
+            if _is_borne_out(proposal, choice, refit, leaks, score):
+                choice = refit
                 break
     if choice is first:
         return first
-    if not crossval.may_change_folds:
-        return replace(first, notes=(_warning(choice),))
-    return replace(choice, shuffled=first.heldout, notes=(_note(choice, first.heldout),))
+    return replace(choice if crossval.may_change_folds else first, notes=(_note(first, choice),))
 
 
-def _refit(choice: Choice, proposal: Proposal, aside: list[Hashable], score: Score) -> Choice | None:
-    """The proposed folds, if Q falls in them: with all the columns, or without those that are set aside."""
-    if choice.heldout.q < LEAST_FALL:
-        return None
-    stricter = choice.crossval.with_problem(proposal.problem)
-    heldout = score(stricter)
-    before, after = choice.heldout, heldout
-    hidden = [] if falls(before, after) else aside
-    if hidden:
-        before, after = score(without(choice.crossval, hidden)), score(without(stricter, hidden))
-    if not falls(before, after):
-        return None
-    if proposal.second_opinion is not None:
-        second = without(choice.crossval.with_problem(proposal.second_opinion), hidden)
-        if not falls(before, score(second)):
-            return None
-    return Choice(stricter, heldout, causes=(*choice.causes, proposal.cause))
+def _is_borne_out(proposal: Proposal, old: Choice, new: Choice, leaks: list[Hashable], score: Score) -> bool:
+    before, after, hidden = old.heldout, new.heldout, []
+    # A leak holds Q up in any folds, so the fall may show only without it.
+    if leaks and not falls(before, after):
+        hidden = leaks
+        before, after = score(without(old.crossval, leaks)), score(without(new.crossval, leaks))
+    if proposal.second_opinion is not None and falls(before, after):
+        after = score(without(old.crossval.with_problem(proposal.second_opinion), hidden))
+    return falls(before, after)
 
 
 def without(crossval: CrossValidation, names: list[Hashable]) -> CrossValidation:
@@ -81,41 +67,20 @@ def without(crossval: CrossValidation, names: list[Hashable]) -> CrossValidation
 
 
 def falls(before: HeldOut, after: HeldOut) -> bool:
-    """By enough to matter, and either to almost nothing or with clearly worse losses on the same rows."""
-    if before.q < LEAST_FALL or before.q - after.q < np.clip(before.q / 10, LEAST_FALL, MATERIAL):
-        return False
-    if after.q < before.q / 3:
-        return True
-    rows, baseline = before.baseline.rows, after.baseline
-    # A row of counts is scored once in each fold. A row that was not scored before has no say.
-    n_rows = max(rows.max(), baseline.rows.max()) + 1
-    mass = np.bincount(rows, before.baseline.mass, n_rows)[baseline.rows]
-    earlier = np.bincount(rows, before.baseline.mass * before.losses, n_rows)[baseline.rows]
-    rise = after.losses - np.divide(earlier, mass, out=after.losses.copy(), where=mass > 0)
-    return baseline.mean(rise) / after.baseline_loss > CLEAR * baseline.ratio_error(rise, baseline.losses)
+    return bool(before.q - max(after.q, 0) >= np.clip(before.q / 10, LEAST_FALL, LARGE_FALL))
 
 
-def _aims(choice: Choice) -> tuple[str, str, list[Hashable]]:
-    """What the stricter Q is for, the arguments that would ask for its folds, and the columns involved."""
-    aims = " and ".join(cause.phrase for cause in choice.causes)
-    roles = " and ".join(dict.fromkeys(ROLES[cause.kind] for cause in choice.causes))
-    return aims, roles, [name for cause in choice.causes for name in cause.columns]
-
-
-def _note(choice: Choice, shuffled: HeldOut) -> Note:
-    aims, roles, columns = _aims(choice)
+def _note(first: Choice, last: Choice) -> Note:
+    aims = " and ".join(cause.phrase for cause in last.causes)
+    roles = " and ".join(
+        dict.fromkeys("time=" if cause.kind == "time" else "groups=" for cause in last.causes)
+    )
+    columns = tuple(name for cause in last.causes for name in cause.columns)
+    if not first.crossval.may_change_folds:
+        text = f"The rows depend on each other, and your folds ignore it. For {aims}, Q is {last.heldout.q:z.3f}."
+        return warning(f"{text} Leave out cv, or split as {roles} would.", columns)
     text = (
         f"The rows depend on each other, so Q is for {aims}, as with {roles}. Shuffled folds give "
-        f"{shuffled.q:z.3f}, which holds only for cases already known: for that, pass independent=True "
-        "(--independent)."
+        f"{first.heldout.q:z.3f}: if you will only meet known cases, pass independent=True (--independent)."
     )
-    return Note(text, tuple(columns))
-
-
-def _warning(choice: Choice) -> Note:
-    aims, roles, columns = _aims(choice)
-    text = (
-        f"Your folds test on rows that depend on the training rows. For {aims}, Q is "
-        f"{choice.heldout.q:z.3f}. To get that, leave out cv, or split as {roles} would."
-    )
-    return warning(text, columns)
+    return Note(text, columns)

@@ -21,7 +21,7 @@ ON_A_LINE = 1e-5  # 1 + the cosine of a straight angle, with room for rounding i
 MANY, FEW = 0.2, 0.05  # of a class's rows, lying between others: oversampled, and not
 
 
-def propose_copies(problem: Problem, aside: Collection[Hashable]) -> Iterator[Proposal]:
+def propose_copies(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Proposal]:
     # The cases of a row of counts are alike, but independent.
     if problem.counts is not None or len(problem.codes) <= 2 * NEIGHBOURS:
         return

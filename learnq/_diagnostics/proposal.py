@@ -31,7 +31,7 @@ def regrouped(problem: Problem, groups: np.ndarray) -> Problem | None:
     """With these groups joined to any that it has, or None if one would then hold much of the table."""
     if problem.groups is not None:
         # A graph whose nodes are the groups of both kinds, and in which each row joins its two.
-        n_nodes = 2 * len(groups)
+        groups, n_nodes = np.unique(groups, return_inverse=True)[1], 2 * len(groups)
         links = coo_array((problem.cases, (groups, problem.groups + len(groups))), shape=(n_nodes, n_nodes))
         groups = connected_components(links, directed=False)[1][groups]
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)

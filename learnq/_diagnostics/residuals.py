@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._tables.problem import Problem
+from learnq._tables.sampling import draw
 from learnq._tables.typed import DAY, TypedColumn
 
 SAMPLE = 20_000  # rows are enough to show any likeness that matters
@@ -17,6 +18,20 @@ BEYOND_CHANCE = 4  # standard errors, since every column is one more test
 MOST_TERMS = 25
 MOST_CLASSES = 8  # more are folded together, which leaves like labels alike
 PERIODS = {"month": 365 * DAY, "weekday": 7 * DAY, "hour": DAY}
+
+
+def some_rows(problem: Problem) -> np.ndarray:
+    """The positions of a sample of the cases, in random order. A row of counts comes once for each case."""
+    rng, n_rows = np.random.default_rng(0), len(problem.codes)
+    rows, _ = draw(problem, rng.choice(n_rows, min(n_rows, 4 * SAMPLE), replace=False), SAMPLE, 0)
+    return rng.permutation(rows)
+
+
+def n_waves(values: np.ndarray) -> int:
+    """The number of values, if each comes equally often and more than once, as a panel's years do. Else 0."""
+    size = np.sum(values == values[0])
+    is_even = size > 1 and np.all(np.unique(values, return_counts=True)[1] == size)
+    return len(values) // size if is_even else 0
 
 
 def centred_label(problem: Problem) -> np.ndarray:
@@ -43,7 +58,9 @@ def residuals(problem: Problem, ignored: Collection[Hashable], most_terms: int =
     """The label less its fit by forward stepwise least squares, on all the columns but those ignored."""
     left = centred_label(problem)
     used = [one for one in problem.typed if one.column.name not in ignored]
-    terms = np.vstack([np.zeros(len(left)), *(term for one in used for term in _terms(one, left))])
+    terms = np.vstack(
+        [np.zeros(len(left)), *(term for one in used for term in _terms(one, left, problem.rows))]
+    )
     terms -= terms.mean(axis=1, keepdims=True)
     for _ in range(min(most_terms, MOST_TERMS, len(terms))):
         lengths = np.linalg.norm(terms, axis=1) + 1e-9
@@ -55,14 +72,16 @@ def residuals(problem: Problem, ignored: Collection[Hashable], most_terms: int =
     return left
 
 
-def _terms(column: TypedColumn, label: np.ndarray) -> Iterator[np.ndarray]:
+def _terms(column: TypedColumn, label: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
     """A parabola in a number's rank, and the label's means in a category or in a date's recurring parts."""
     values = column.values
     if values.dtype.kind == "f":
         rank = ranks(values)
-        yield from (rank, rank**2)
+        # A trend in a date of birth is an honest effect. In the date that orders the table, it is a drift.
+        if column.kind != "date" or abs(rank @ ranks(rows)) < 0.9 * rank @ rank:
+            yield from (rank, rank**2)
     elif values.max() ** 2 < 3 * len(values):  # the means of more levels would be the labels themselves
         yield from means_by(label, values).T
     for part, phases in column.calendar.items():
-        if np.ptp(values[column.filled]) > 2 * PERIODS[part]:
+        if column.filled.any() and np.ptp(values[column.filled]) > 2 * PERIODS[part]:
             yield from means_by(label, phases).T

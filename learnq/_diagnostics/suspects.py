@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnq._bayes.loss import entropy
-from learnq._diagnostics.choice import Score, choose_folds, falls, without
+from learnq._diagnostics.choice import Score, choose_folds, without
 from learnq._diagnostics.leaks import leak_shapes, may_leak
 from learnq._kernel_bayes import column_q
 from learnq._quotient.crossval import CrossValidation
@@ -50,7 +50,7 @@ def suspected_leak(
         further = remainder([*shaped, *leading])
         if further.q < rest.q / 2:
             columns, rest = [*shaped, *leading], further
-    if rest.q > 0.8 * heldout.q or not falls(heldout, rest):
+    if heldout.q - rest.q < max(heldout.q / 5, rest.standard_error):
         return None
     return Leak(tuple(columns), max(rest.q, 0.0), bool(shaped))
 
