@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from learnq._diagnostics.proposal import Cause, Proposal
+from learnq._diagnostics.proposal import Cause, Proposal, regrouped
 from learnq._diagnostics.residuals import (
     BEYOND_CHANCE,
     centred_label,
@@ -23,7 +23,6 @@ from learnq._tables.typed import TypedColumn
 
 LAGS = 10  # rows that count as a row's neighbours, so that a slow, faint drift adds up
 FEW_VALUES = 10  # a column of so few numbers is sorted by as a category is
-BLOCKS = 20
 MOST_CLOCKS = 3  # columns tried as the time
 
 
@@ -32,20 +31,20 @@ def propose_time(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Prop
     if problem.times is not None:
         return
     columns = sorted((*problem.typed, *problem.dropped), key=lambda one: one.kind != "date")
-    clocks = [((one.column.name,), one.values) for one in columns if _is_clock(one)][:MOST_CLOCKS]
+    clocks: list[TypedColumn | None] = [*filter(_is_clock, columns)][:MOST_CLOCKS]
     # The cases of a table of counts have no order, and whoever names groups has said what the order means.
     if problem.counts is None and not problem.has_named_groups:
-        clocks.append(((), problem.rows))
-    rows = some_rows(problem)
-    for names, values in clocks:
-        ordered = problem.with_rows(
-            rows[np.argsort(values[rows], kind="stable")]
-        )  # equal times have no order
-        if _drifts(ordered, leaks):
+        clocks.append(None)
+    rows = some_rows(problem)  # in random order, since equal times have none
+    for clock in clocks:
+        values, names = (problem.rows, ()) if clock is None else (clock.values, (clock.column.name,))
+        ordered = problem.with_rows(rows[np.argsort(values[rows], kind="stable")])
+        # Later rows that all have one label leave nothing to forecast.
+        if np.ptp(ordered.targets[len(rows) // 2 :]) > 0 and _drifts(ordered, leaks):
             times = pd.factorize(values, sort=True)[0].clip(0)  # a row without a time only trains
-            # Forward folds must reach beyond a sorted measurement's values, and may fail for that. Blocks need not.
-            blocks = cut_by_time(times, np.arange(1, BLOCKS) / BLOCKS)
-            blocked = replace(problem, groups=blocks, parts=None) if _is_sorted(ordered) else None
+            # Along a sorted measurement, forward folds must extrapolate, and may fail. Blocks need not.
+            is_doubtful = (clock is None or clock.kind != "date") and _is_sorted(ordered)
+            blocked = regrouped(problem, cut_by_time(times, np.arange(1, 20) / 20)) if is_doubtful else None
             cause = Cause("time", names, f"later rows by {listed(names)}" if names else "later rows")
             yield Proposal(cause, replace(problem, times=times, parts=None), blocked)
             return

@@ -57,10 +57,8 @@ def means_by(values: np.ndarray, by: np.ndarray) -> np.ndarray:
 def residuals(problem: Problem, ignored: Collection[Hashable], most_terms: int = MOST_TERMS) -> np.ndarray:
     """The label less its fit by forward stepwise least squares, on all the columns but those ignored."""
     left = centred_label(problem)
-    used = [one for one in problem.typed if one.column.name not in ignored]
-    terms = np.vstack(
-        [np.zeros(len(left)), *(term for one in used for term in _terms(one, left, problem.rows))]
-    )
+    used = (_terms(one, left, problem.rows) for one in problem.typed if one.column.name not in ignored)
+    terms = np.vstack([np.zeros(len(left)), *(term for own in used for term in own)])
     terms -= terms.mean(axis=1, keepdims=True)
     for _ in range(min(most_terms, MOST_TERMS, len(terms))):
         lengths = np.linalg.norm(terms, axis=1) + 1e-9

@@ -1,25 +1,23 @@
 """The columns to ask about: those with the shape of a leak, or that carry most of Q (chapter 11)."""
 
 from collections.abc import Collection, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from learnq._bayes.loss import entropy
 from learnq._diagnostics.choice import Score, choose_folds, without
-from learnq._diagnostics.leaks import leak_shapes, may_leak
-from learnq._kernel_bayes import column_q
+from learnq._diagnostics.leaks import SAMPLE, leak_shapes, may_leak
+from learnq._diagnostics.residuals import centred_label, means_by
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.heldout import HeldOut
-from learnq._tables.labels import class_shares
 from learnq._tables.problem import Problem
 from learnq._tables.sampling import sample
 
 MODERATE, STRONG = 0.10, 0.40  # what an informant earns by being right 68% and 85% of the time
-COVERS = 0.6  # of Q: a column that gets this alone would cover for any other, with room for a rough score
+COVERS = 0.7  # of Q: a column that scores this alone would cover for any other
 WORTH_TESTING = 0.25  # of Q, alone
 BUNCHED = 0.6  # of the other class's interquartile range
-SAMPLE = 3000  # rows, on which columns are scored alone
 
 
 @dataclass(frozen=True)
@@ -60,20 +58,20 @@ def _leading_columns(cases: Problem, q: float) -> list[Hashable]:
 
     Many an honest column carries most of a moderate Q, so there only one that looks imputed is considered.
     """
-    if q < MODERATE:
+    considered = [q >= STRONG or (q >= MODERATE and _looks_imputed(v, cases)) for v in cases.columns]
+    scores = np.array([_explained(values, cases) for values in cases.columns]) * considered
+    covering = list(cases.names[scores > COVERS * max(q, MODERATE)])
+    if len(covering) > 2 or scores.max(initial=0) <= WORTH_TESTING * max(q, 0):  # the signal is spread
         return []
-    # What a date teaches by its weekday or its hour is no leak.
-    cases = replace(cases, typed=tuple(replace(one, clock=None) for one in cases.typed))
-    considered = [j for j, values in enumerate(cases.columns) if q >= STRONG or _looks_imputed(values, cases)]
-    scores = np.array([column_q(cases, j) for j in considered])
-    if cases.amounts is not None:
-        # The scores are of the amount's quartile bands. For Gaussians, R-squared = 1 - exp(-2 x information).
-        scores = 1 - np.exp(-2 * scores * entropy(class_shares(cases.codes)))
-    names = cases.names[considered]
-    covering = list(names[scores >= COVERS * q])
-    if len(covering) > 2 or scores.max(initial=0) < WORTH_TESTING * q:  # the signal is spread
-        return []
-    return covering or [names[scores.argmax()]]
+    return covering or [cases.names[scores.argmax()]]
+
+
+def _explained(values: np.ndarray, cases: Problem) -> float:
+    """The adjusted R-squared of the label's means in a column's categories, or in 20 bins of its numbers."""
+    bins = pd.Series(values).rank(pct=True).mul(20).round().to_numpy() if values.dtype.kind == "f" else values
+    label, n_free = centred_label(cases), len(values) - len(np.unique(bins))
+    unexplained = np.sum((label - means_by(label, bins)) ** 2) / np.sum(label**2)
+    return 1 - unexplained * len(values) / n_free if n_free > len(values) / 2 else 0.0
 
 
 def _looks_imputed(values: np.ndarray, cases: Problem) -> bool:

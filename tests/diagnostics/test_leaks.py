@@ -14,7 +14,8 @@ def customers(n_rows=1000, churn=0.25, seed=0):
 
 
 def notes(values, y, **options):
-    return [note.text for note in leak_notes(prepare(pd.DataFrame({"after": values}), y, **options))]
+    table = pd.DataFrame({"after": values, "noise": np.random.default_rng(1).normal(size=len(y))})
+    return [note.text for note in leak_notes(prepare(table, y, **options))]
 
 
 FILLINGS = {

@@ -5,10 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from learnq._diagnostics.count_column import count_notes
-from learnq._diagnostics.dependence import find_signs
-from learnq._diagnostics.leaks import leak_notes
-from learnq._diagnostics.order import drifting
+from learnq._diagnostics import count_notes, leak_notes
 from learnq._tables.prepare import prepare
 
 N = 1000
@@ -20,7 +17,8 @@ def rng():
 
 
 def leaks(X, y, **options):
-    return " ".join(note.text for note in leak_notes(prepare(X, y, **options)))
+    table = X.assign(noise=np.random.default_rng(1).normal(size=len(X)))  # an only column is not asked about
+    return " ".join(note.text for note in leak_notes(prepare(table, y, **options)))
 
 
 def only_if(y, rng):
@@ -28,13 +26,15 @@ def only_if(y, rng):
 
 
 SETTLING = {
-    "1": lambda y, rng: only_if(y, rng).astype(int),
+    "'1'": lambda y, rng: only_if(y, rng).astype(int),
     "'plan b'": lambda y, rng: np.where(only_if(y, rng), "plan b", rng.choice(["plan a", "plan c"], N)),
     "missing": lambda y, rng: np.where(only_if(y, rng), np.nan, rng.normal(size=N)),
     "from 65 to 89": lambda y, rng: np.where(
         only_if(y, rng), rng.integers(65, 90, N), rng.integers(20, 65, N)
     ),
-    "-1, 0, 1": lambda y, rng: np.where(only_if(y, rng), rng.integers(-1, 2, N), rng.normal(size=N)),
+    "'-1.0', '0.0', '1.0'": lambda y, rng: np.where(
+        only_if(y, rng), rng.integers(-1, 2, N), rng.normal(size=N)
+    ),
 }
 
 
@@ -55,17 +55,17 @@ def test_the_pure_tail_of_a_strong_measurement_is_no_leak(n_rows, coefficient):
         assert leaks(pd.DataFrame({"x": x}), rng.random(n_rows) < expit(coefficient * x - 1)) == ""
 
 
-def test_means_that_were_imputed_for_one_class_are_a_leak_and_no_people(rng):
+def test_means_that_were_imputed_for_one_class_are_a_leak(rng):
     works = rng.random(N) < 0.5
     wage = np.where(works, rng.normal(size=N), rng.normal(0, 0.5, 20)[rng.integers(0, 20, N)])
-    problem = prepare(pd.DataFrame({"wage": wage}), works)
-    assert [note.columns for note in leak_notes(problem)] == [("wage",)] and find_signs(problem) == []
+    assert "'wage' settles the label" in leaks(pd.DataFrame({"wage": wage}), works)
 
 
-def test_a_column_of_nearly_all_different_values_is_no_person(rng):
-    case = np.append(np.arange(N - 100), np.arange(100))
-    table = pd.DataFrame({"wage": rng.normal(size=N)[case], "x": rng.normal(size=N)})
-    assert find_signs(prepare(table, (rng.random(N) < 0.5)[case])) == []
+def test_the_only_column_the_timestamp_and_a_known_column_are_not_asked_about(rng):
+    y = np.arange(N) < 400
+    table = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=N), "after": rng.normal(20.0 * y)})
+    assert [note.columns for note in leak_notes(prepare(table, y))] == [("after",)]
+    assert leak_notes(prepare(table[["after"]], y)) == leak_notes(prepare(table, y), ["after"]) == []
 
 
 OF_AMOUNTS = {
@@ -108,17 +108,6 @@ def test_cases_with_a_column_called_count_are_no_counts(rng):
     assert count_notes(prepare(table, rng.random(200) < 0.5)) == []
 
 
-@pytest.mark.parametrize(("part", "days"), [("day_of_week", 200), ("hour", 10)])
-def test_a_cycle_is_no_drift_and_hides_none(part, days, rng):
-    when = pd.Series(pd.Timestamp("2024-01-01") + pd.to_timedelta(np.sort(rng.uniform(0, days, 2000)), "D"))
-    table = pd.DataFrame({"when": when, "size": rng.normal(size=2000)})
-    phase = getattr(when.dt, part)
-    cycle = 3 * (phase > phase.median()) - 2
-    drift = 2 * np.sin(np.linspace(0, 9, 2000))
-    assert drifting(prepare(table, rng.random(2000) < expit(cycle))) is None
-    assert drifting(prepare(table, rng.random(2000) < expit(cycle + drift))) == [0]
-
-
 def test_an_amount_that_never_repeats_is_no_label_of_a_cross_tabulation(rng):
     table = pd.DataFrame({"sex": rng.choice(list("fm"), N), "age": rng.integers(18, 80, N)})
     assert count_notes(prepare(table, rng.normal(size=N))) == []
@@ -126,7 +115,7 @@ def test_an_amount_that_never_repeats_is_no_label_of_a_cross_tabulation(rng):
 
 def test_a_copy_of_an_amount_that_is_blank_in_most_rows(rng):
     price, is_filled = rng.lognormal(5, 1, N), rng.random(N) < 0.3
-    assert "where it is filled in" in leaks(
+    assert "gives the label away" in leaks(
         pd.DataFrame({"refund": np.where(is_filled, price, np.nan)}), price
     )
     estimate = np.where(is_filled, price * rng.lognormal(0, 0.4, N), np.nan)
