@@ -59,7 +59,7 @@ def _is_clock(column: TypedColumn) -> bool:
 
 def _drifts(ordered: Problem, leaks: Collection[Hashable]) -> bool:
     """Are neighbours alike in their label by more than the columns explain, and the other way round?"""
-    groups = ordered.rows if ordered.groups is None else ordered.groups
+    groups = np.arange(len(ordered.codes)) if ordered.groups is None else ordered.groups
     label, runs = centred_label(ordered), _sorted_runs(ordered)
     # Sorting by the label or by categories puts like labels together too, but leaves no pattern in each run.
     if not _neighbours_agree(label - means_by(label, runs), groups):

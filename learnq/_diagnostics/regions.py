@@ -27,8 +27,9 @@ def settled_finding(cases: Problem, column: int) -> str | None:
     fewest = np.maximum(COMMON * sizes, len(levels) / 4 * (len(sizes) > 2))
     for code, name in enumerate(cases.classes):
         is_other = cases.codes != code
-        # As a date of cancellation is. Blanks are seldom so one-sided, so less is asked of them.
-        if filled.sum() >= sizes[code] / 20 and _settles(filled, is_other, cases, 5 * SLIPS):
+        # As a date of cancellation is. Honest blanks are seldom so one-sided, so more slips are allowed.
+        is_one_sided = filled[~is_other].mean() >= max(0.05, 30 * filled[is_other].mean())
+        if is_one_sided and _settles(filled, is_other, cases, 5 * SLIPS):
             return f"is hardly ever filled in outside the class {listed([name])}, so it gives the label away"
         if sizes[code] < fewest[code] or typed.remark == "counter":
             continue

@@ -40,7 +40,7 @@ def copy_groups(columns: list[np.ndarray], codes: np.ndarray) -> np.ndarray | No
     repeated = np.flatnonzero((copies > 1) & (copies <= most) & ~is_blank)
     # If the columns were independent, a row's twins would be Poisson, with a mean of N x its values' shares.
     expected = n_rows * np.prod([_shares(values, repeated, copies[repeated]) for values in columns], axis=0)
-    chance = np.where(expected < 1, gammainc(copies[repeated] - 1, expected), 1)
+    chance = np.where((expected < 1) & (len(columns) > 1), gammainc(copies[repeated] - 1, expected), expected)
     if np.sum(chance < CHANCE) > WIDESPREAD * n_rows:
         # Where copying is so common, it also explains the repeats that chance could have made.
         suspects = repeated[chance < CHANCE]

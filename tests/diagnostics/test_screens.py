@@ -17,7 +17,7 @@ def rng():
 
 
 def leaks(X, y, **options):
-    table = X.assign(noise=np.random.default_rng(1).normal(size=len(X)))  # an only column is not asked about
+    table = X.assign(noise=np.random.default_rng(1).normal(size=len(X)))  # or nothing would be asked
     return " ".join(note.text for note in leak_notes(prepare(table, y, **options)))
 
 
