@@ -42,9 +42,11 @@ def propose_time(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Prop
         # Later rows that all have one label leave nothing to forecast.
         if np.ptp(ordered.targets[len(rows) // 2 :]) > 0 and _drifts(ordered, leaks):
             times = pd.factorize(values, sort=True)[0].clip(0)  # a row without a time only trains
-            # Along a sorted measurement, forward folds must extrapolate, and may fail. Blocks need not.
-            is_doubtful = (clock is None or clock.kind != "date") and _is_sorted(ordered)
-            blocked = regrouped(problem, cut_by_time(times, np.arange(1, 20) / 20)) if is_doubtful else None
+            # Only a date is surely time. Along a sorted measurement forward folds must extrapolate, and may
+            # fail for that alone. Blocks need not, so they must agree. A group goes with its first row.
+            starts = pd.Series(times).groupby(_groups(problem)).transform("min").to_numpy()
+            is_date = clock is not None and clock.kind == "date"
+            blocked = None if is_date else regrouped(problem, cut_by_time(starts, np.arange(1, 20) / 20))
             cause = Cause("time", names, f"later rows by {listed(names)}" if names else "later rows")
             yield Proposal(cause, replace(problem, times=times, parts=None), blocked)
             return
@@ -59,8 +61,7 @@ def _is_clock(column: TypedColumn) -> bool:
 
 def _drifts(ordered: Problem, leaks: Collection[Hashable]) -> bool:
     """Are neighbours alike in their label by more than the columns explain, and the other way round?"""
-    groups = np.arange(len(ordered.codes)) if ordered.groups is None else ordered.groups
-    label, runs = centred_label(ordered), _sorted_runs(ordered)
+    label, runs, groups = centred_label(ordered), _sorted_runs(ordered), _groups(ordered)
     # Sorting by the label or by categories puts like labels together too, but leaves no pattern in each run.
     if not _neighbours_agree(label - means_by(label, runs), groups):
         return False
@@ -90,9 +91,5 @@ def _sorted_runs(ordered: Problem) -> np.ndarray:
     return runs
 
 
-def _is_sorted(ordered: Problem) -> bool:
-    """Does some number other than a counter only rise, or only fall, within each run?"""
-    same_run = np.diff(_sorted_runs(ordered)) == 0
-    numbers = (one.values for one in ordered.typed if one.kind == "number" and one.remark is None)
-    steps = (np.diff(values)[same_run] for values in numbers)
-    return any(np.any(step > 0) != np.any(step < 0) for step in steps)
+def _groups(problem: Problem) -> np.ndarray:
+    return np.arange(len(problem.codes)) if problem.groups is None else problem.groups

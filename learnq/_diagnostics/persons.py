@@ -14,7 +14,7 @@ from learnq._support.notes import Note, listed, warning
 from learnq._tables.problem import Problem
 from learnq._tables.typed import TypedColumn
 
-FEWEST_PEOPLE = 12
+FEWEST_PEOPLE, FEW_ROWS = 12, 20
 LEAST_CORRELATION = 0.03  # a fainter likeness adds too little to Q to matter
 MOST_TRIED = 3  # keys, since each may cost an estimate
 
@@ -28,7 +28,7 @@ def propose_people(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Pr
     label = centred_label(cases)
     found = [(_likeness(_key(one.take(rows)), label), one) for one in columns]
     found = sorted((pair for pair in found if pair[0] > 0), key=lambda pair: -pair[0])
-    keys = [(one, _key(one)) for likeness, one in found if _names_people(one, likeness, problem)]
+    keys = [(one, _key(one)) for likeness, one in found if _names_people(one, likeness, problem, rows)]
     # A panel lists the same people in the same order in every wave, whether or not it names them.
     waves = [one.values for one in columns if 1 < n_waves(one.values) < len(one.values) ** 0.5]
     places = [(None, pd.Series(wave).groupby(wave).cumcount().to_numpy()) for wave in waves[:1]]
@@ -89,7 +89,7 @@ def _likeness(key: np.ndarray, label: np.ndarray) -> float:
     return correlation if z > BEYOND_CHANCE and correlation > LEAST_CORRELATION else 0.0
 
 
-def _names_people(column: TypedColumn, likeness: float, problem: Problem) -> bool:
+def _names_people(column: TypedColumn, likeness: float, problem: Problem, rows: np.ndarray) -> bool:
     """People are many, with few rows each. An ordinary category has few values, which new rows share."""
     key = _key(column)
     sizes = np.bincount(key[key >= 0], problem.cases[key >= 0], minlength=1)
@@ -99,8 +99,12 @@ def _names_people(column: TypedColumn, likeness: float, problem: Problem) -> boo
         return True  # it was dropped, so no honest effect of its own is at stake
     n_people, rows_each = np.sum(sizes > 1), np.median(sizes)
     is_balanced = sizes.var() < rows_each / 4  # far more even than chance: each was followed by design
-    has_much_to_recall = n_people * likeness >= FEWEST_PEOPLE and (rows_each < n_people / 3 or likeness > 0.5)
-    return bool(has_much_to_recall or (is_balanced and rows_each < n_people))
+    # Somebody with many rows shows as a person by traits that stay the same, or by a label that does.
+    others = (ranks(one.values[rows])[:, None] for one in problem.typed if one is not column)
+    has_traits = rows_each < n_people and any(_likeness(key[rows], other) > 0.5 for other in others)
+    is_personal = rows_each < min(n_people / 3, FEW_ROWS) or has_traits or likeness > 0.5
+    has_much_to_recall = n_people * likeness >= FEWEST_PEOPLE
+    return bool((is_personal and has_much_to_recall) or (is_balanced and rows_each < n_people))
 
 
 def _has_fractions(column: TypedColumn) -> bool:

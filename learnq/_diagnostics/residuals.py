@@ -5,6 +5,7 @@ a model learns it from other old patients. Only a likeness that is left in the r
 """
 
 from collections.abc import Collection, Hashable, Iterator
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from learnq._tables.typed import DAY, TypedColumn
 
 SAMPLE = 20_000  # rows are enough to show any likeness that matters
 BEYOND_CHANCE = 4  # standard errors, since every column is one more test
-MOST_TERMS = 25
+MOST_TERMS, MOST_PAIRED = 25, 8  # in the model; numbers whose products are among those offered
 MOST_CLASSES = 8  # more are folded together, which leaves like labels alike
 PERIODS = {"month": 365 * DAY, "weekday": 7 * DAY, "hour": DAY}
 
@@ -57,8 +58,10 @@ def means_by(values: np.ndarray, by: np.ndarray) -> np.ndarray:
 def residuals(problem: Problem, ignored: Collection[Hashable], most_terms: int = MOST_TERMS) -> np.ndarray:
     """The label less its fit by forward stepwise least squares, on all the columns but those ignored."""
     left = centred_label(problem)
-    used = (_terms(one, left, problem.rows) for one in problem.typed if one.column.name not in ignored)
-    terms = np.vstack([np.zeros(len(left)), *(term for own in used for term in own)])
+    used = [one for one in problem.typed if one.column.name not in ignored]
+    numbers = [ranks(one.values) for one in used if one.kind == "number"][:MOST_PAIRED]
+    alone = (term for one in used for term in _terms(one, left, problem.rows))
+    terms = np.vstack([np.zeros(len(left)), *alone, *(a * b for a, b in combinations(numbers, 2))])
     terms -= terms.mean(axis=1, keepdims=True)
     for _ in range(min(most_terms, MOST_TERMS, len(terms))):
         lengths = np.linalg.norm(terms, axis=1) + 1e-9

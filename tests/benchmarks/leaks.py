@@ -34,11 +34,9 @@ def load(name, unused):
 
 
 def how_named(study, leaks):
-    def names_one(text):
-        return any(repr(leak) in text for leak in leaks) and "leak" in text
-
-    places = {"verdict": [study.explanation], "warning": study.warnings}
-    return " and ".join(place for place, texts in places.items() if any(map(names_one, texts))) or "missed"
+    is_warned = any(repr(leak) in text and "leak" in text for text in study.warnings for leak in leaks)
+    places = {"question": bool(set(leaks) & set(study.possible_leaks)), "warning": is_warned}
+    return " and ".join(place for place, is_named in places.items() if is_named) or "missed"
 
 
 def known_leaks():
@@ -46,8 +44,7 @@ def known_leaks():
     for name, label, leaks, unused in KNOWN:
         table = load(name, unused)
         study, clean = assess(table, label), assess(table, label, drop=leaks)
-        clean_q = clean.best_q if clean.q_remaining is None else clean.q_remaining
         found = how_named(study, leaks)
-        rows[f"{name.split('/')[1]}: {label}"] = ", ".join(leaks), study.best_q, clean_q, found
+        rows[f"{name.split('/')[1]}: {label}"] = ", ".join(leaks), study.best_q, clean.best_q, found
     headings = ["Leaks", "Q", "Q without", "Named in"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=headings).rename_axis("Table and label")
