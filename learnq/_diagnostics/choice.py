@@ -68,8 +68,6 @@ def _is_borne_out(proposal: Proposal, old: Choice, new: Choice, leaks: list[Hash
         hidden = leaks
         before, after = (max(score(without(one.crossval, leaks)).q, 0) for one in (old, new))
     if proposal.second_opinion is not None and before - after >= least:
-        # Most of the fall must show in the other folds too.
-        least = max(least, (before - after) / 2)
         after = score(without(old.crossval.with_problem(proposal.second_opinion), hidden)).q
     return before - after >= least
 

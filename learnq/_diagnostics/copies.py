@@ -52,7 +52,9 @@ def _nearest(points: np.ndarray, n_queries: int, most: int) -> tuple[np.ndarray,
     """For each of the first rows, the distances to its nearest others, and which they are."""
     search = NearestNeighbors(n_neighbors=min(most + 1, len(points)), algorithm="brute").fit(points)
     distances, others = search.kneighbors(points[:n_queries])
-    return distances[:, 1:], others[:, 1:]  # the very nearest is the row itself, or an exact copy
+    # A row is its own nearest, but may be listed after an exact copy. If so, the copy takes its place.
+    is_itself = others == np.arange(len(others))[:, None]
+    return distances[:, 1:], np.where(is_itself, others[:, :1], others)[:, 1:]
 
 
 def _near_copies(columns: list[np.ndarray], problem: Problem) -> np.ndarray | None:

@@ -42,11 +42,9 @@ def propose_time(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Prop
         # Later rows that all have one label leave nothing to forecast.
         if np.ptp(ordered.targets[len(rows) // 2 :]) > 0 and _drifts(ordered, leaks):
             times = pd.factorize(values, sort=True)[0].clip(0)  # a row without a time only trains
-            # Only a date is surely time. Along a sorted measurement forward folds must extrapolate, and may
-            # fail for that alone. Blocks need not, so they must agree. A group goes with its first row.
-            starts = pd.Series(times).groupby(_groups(problem)).transform("min").to_numpy()
-            is_date = clock is not None and clock.kind == "date"
-            blocked = None if is_date else regrouped(problem, cut_by_time(starts, np.arange(1, 20) / 20))
+            blocked = (
+                None if clock is not None and clock.kind == "date" else _in_blocks(problem, times, ordered)
+            )
             cause = Cause("time", names, f"later rows by {listed(names)}" if names else "later rows")
             yield Proposal(cause, replace(problem, times=times, parts=None), blocked)
             return
@@ -89,6 +87,21 @@ def _sorted_runs(ordered: Problem) -> np.ndarray:
         if np.all(np.diff(finer) >= 0) and finer[-1] < len(key) / 3:  # any column makes runs of one row
             runs = finer
     return runs
+
+
+def _in_blocks(problem: Problem, times: np.ndarray, ordered: Problem) -> Problem | None:
+    """Stretches of rows as groups, for a second opinion on an order that may not be time at all.
+
+    Along a sorted measurement forward folds must extrapolate, and can fail for that alone. Blocks need not,
+    if they are short.
+    """
+    same_run = np.diff(_sorted_runs(ordered)) == 0
+    steps = (
+        np.diff(one.values)[same_run] for one in ordered.typed if one.kind == "number" and not one.remark
+    )
+    n_blocks = 60 if any(np.any(step > 0) != np.any(step < 0) for step in steps) else 20
+    starts = pd.Series(times).groupby(_groups(problem)).transform("min").to_numpy()  # no group is parted
+    return regrouped(problem, cut_by_time(starts, np.arange(1, n_blocks) / n_blocks))
 
 
 def _groups(problem: Problem) -> np.ndarray:
