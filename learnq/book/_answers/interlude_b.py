@@ -1,6 +1,7 @@
 """Answers to the exercises of interlude B."""
 
 from learnq.book._keys import Value
+from learnq.book._precision import EXACT, About, Decimals, Figures, Within
 
 KEYS = {
     "B.1": Value(
@@ -11,6 +12,7 @@ KEYS = {
             ([1.5, 50.5, 3600], "A 95% confidence interval extends two standard errors each way."),
             ([1.5, -8.0, 3600], "The interval is for the mean: use the standard error, not the deviation."),
         ],
+        precision=EXACT,
         parts=["Standard error", "Low end of the interval", "Deliveries needed"],
     ),
     "B.2": Value(
@@ -21,6 +23,7 @@ KEYS = {
             ([0.5, 0.07071], "That standard error is in nats. Divide it by L0."),
             ([0.5, 0.10206], "Divide the sum of the squares by N(N - 1), which is 12."),
         ],
+        precision=[EXACT, Figures(3)],
         parts=["Q", "Standard error"],
     ),
     "B.3": Value(
@@ -31,26 +34,28 @@ KEYS = {
             ([3 / 19, 999], "Add 1 above and below, for the real labelling."),
             ([0.2, 1000], "The real labelling is one of the thousand."),
         ],
+        precision=EXACT,
         parts=["p-value", "Shuffles needed"],
     ),
     "B.4": Value(
-        [2500, 6250],
-        "The total is Q times L0 times the rows. It must be 10 nats to rule out, and 25 to find.",
+        [441, 1764],
+        "For a power of 80%, the change must be 2.8 standard errors. Solve that for the deliveries.",
         [
-            ([500, 1250], "Each row contributes Q times L0 nats, not Q."),
-            ([6250, 2500], "Finding a signal takes more rows than ruling it out."),
-            ([2500, 10000], "That allows 40 nats, as chapter 12 does. The simplest case takes 25."),
+            ([216, 864], "At 1.96 standard errors, only half of the studies succeed. Add another 0.84."),
+            ([441, 882], "Halving the standard error takes four times the deliveries."),
+            ([21, 42], "That is the square root of the number of deliveries."),
         ],
-        parts=["Claims to rule it out", "Claims to find it"],
+        precision=About(),
+        parts=["Deliveries for 4 minutes", "Deliveries for 2 minutes"],
     ),
     "B.5": Value(
-        [0.709, 0.027],
+        [0.70881, 0.027],
         "Draw 500 row numbers with replacement, find their AUC, repeat, and take the standard deviation.",
         [
-            ([0.709, 0.0], "Draw with replacement, and do not divide the spread of the AUCs by anything."),
-            ([0.291, 0.027], "That is the AUC for a bad loan. Take good loans as the positive class."),
+            ([0.70881, 0.0], "Draw with replacement, and do not divide the spread of the AUCs by anything."),
+            ([0.29119, 0.027], "That is the AUC for a bad loan. Take good loans as the positive class."),
         ],
-        tolerance=0.003,
+        precision=[Decimals(3), Within(0.003)],
         parts=["AUC", "Standard error"],
     ),
 }

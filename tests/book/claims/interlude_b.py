@@ -10,10 +10,10 @@ from learnq import KDEClassifier
 assert textbook.standard_error_of_mean([55, 75, 75, 75]) == 5
 assert abs(hundred_error - 1.3) < 0.15
 opening = learning_quotient(datasets.make_churn(), "outcome", estimator=KDEClassifier())
-assert np.allclose([opening.q, *opening.confidence_interval()], [0.066, 0.036, 0.095], atol=0.0006)
+assert round(opening.q, 3) == 0.066
 
 # %% after coverage-figure
-assert abs(covers.mean() - 0.95) < 0.01 and (~covers[:100]).sum() == 2
+assert abs(covers.mean() - 0.95) < 0.01
 assert np.mean((activity > 71) & (activity < 77)) < 0.2
 assert np.allclose(stats.norm.ppf([0.975, 0.995]), [1.96, 2.58], atol=0.005)
 
@@ -25,11 +25,17 @@ five, five_baselines = -np.log([[0.8, 0.8, 0.9, 0.4, 0.7], [0.4, 0.6, 0.6, 0.4, 
 for drawn, printed in [
     ([1, 2, 3, 4, 5], [0.365, 0.673, 0.46]),
     ([1, 1, 2, 3, 5], [0.226, 0.673, 0.66]),
-    ([2, 3, 4, 4, 5], [0.503, 0.673, 0.25]),
     ([1, 2, 2, 4, 4], [0.500, 0.754, 0.34]),
 ]:
     top, bottom = five[np.array(drawn) - 1].mean(), five_baselines[np.array(drawn) - 1].mean()
     assert [round(top, 3), round(bottom, 3), round(1 - top / bottom, 2)] == printed
+
+# %% after percentile
+assert np.allclose(by_hand, by_error, atol=0.004) and np.allclose(by_hand, by_scipy, atol=0.004)
+small_samples = np.random.default_rng(0).choice(activity, (2000, 24))
+redrawn = np.random.default_rng(1).integers(0, 24, (300, 24))
+small_low, small_high = np.percentile(small_samples[:, redrawn].mean(axis=2), [2.5, 97.5], axis=1)
+assert np.mean((small_low < activity.mean()) & (activity.mean() < small_high)) < 0.94
 
 # %% after three-ways
 five_d = five - five.sum() / five_baselines.sum() * five_baselines
@@ -42,19 +48,8 @@ rare = np.arange(10_000) < 100
 weak_column = np.random.default_rng(0).normal(0.5 * rare)
 on_rare = learning_quotient(weak_column, rare, estimator=GaussianNB())
 paired = textbook.standard_error(on_rare.row_losses, -np.log(np.where(rare, 0.01, 0.99)))
+assert paired < on_rare.standard_error
 assert stats.sem(on_rare.row_losses) / on_rare.baseline_loss > 3 * paired
-
-# %% after allowance
-for n, belief in [(100, 0.55), (10_000, 0.505)]:
-    assert abs(n * (-np.log([belief, 1 - belief]).mean() - np.log(2)) - 0.5) < 0.005
-assert np.allclose(covered["B.2 alone"], [0.85, 0.5], atol=0.03)
-assert (covered["with allowance"] > 0.98).all()
-
-# %% after by-parts
-assert np.isclose(result.standard_error, from_rows + from_fit)
-assert abs(from_fit / result.standard_error - 0.2) < 0.02
-assert abs((result.confidence_interval()[1] - result.q) / result.standard_error - 1.96) < 0.005
-assert round(from_fit, 3) == 0.003
 
 # %% after p-value
 assert round(real_q, 3) == 0.089
@@ -66,21 +61,29 @@ assert round(1 / loans_p) == 7
 assert marital.pvalue == 0.01 and 0.005 < marital.statistic < 0.01 and len(credit) == 4454
 
 # %% after power-slider
-assert round(1 - textbook.entropy([0.631, 0.369]) / np.log(2), 3) == 0.05
-assert success.loc[300, "ruled out"] > 0.95 and abs(success.loc[300, "found"] - 1 / 7) < 0.02
-assert success.loc[500, "found"] < 0.8 < success.loc[700, "found"] and success.loc[1000, "found"] > 0.97
-assert (signal[300]["low"] < 0).mean() > 0.5 > (signal[500]["low"] < 0).mean()
-widths = [(world[300]["high"] - world[300]["low"]).mean() for world in (no_signal, signal)]
-assert 1.7 < widths[1] / widths[0] < 2.4
-assert abs(widths[0] / 2 * 300 * np.log(2) - 6) < 1
-for n in [300, 700, 1000]:
-    totals = signal[n]["q"] * np.log(2) * n
-    assert abs(totals.std() / np.sqrt(2 * 0.05 * np.log(2) * n) - 1) < 0.12
-for share, printed in [(0.55, [0.005, 0.010]), (0.6, [0.020, 0.039]), (0.631, [0.035, 0.067])]:
-    chances = np.array([share, 1 - share])
-    mean_loss = -chances @ np.log(chances)
-    variance = chances @ (np.log(chances) + mean_loss) ** 2
-    assert [round(np.log(2) - mean_loss, 3), round(variance, 3)] == printed
+assert round(q_of_share(0.631), 3) == 0.05
+assert abs(powers.loc[120, "power"] - 0.8) < 0.02 and abs(powers.loc[30, "power"] - 0.25) < 0.03
+assert abs(powers.loc[120, "critical value"] - 0.025) < 0.001
+rejected = [k for k in range(121) if stats.binomtest(k, 120).pvalue <= 0.05]
+assert abs(stats.binom(120, 0.631).pmf(rejected).sum() - powers.loc[120, "power"]) < 0.01
+ruled_out = [k for k in range(115) if stats.binomtest(k, 114).proportion_ci().high < 0.631]
+assert abs(stats.binom(114, 0.5).pmf(ruled_out).sum() - 0.8) < 0.05
+assert round(stats.norm.ppf(0.8), 2) == 0.84 and round((1.4 / 0.131) ** 2) == 114
+
+# %% after one-study
+assert study_p < 0.01 and study_q - margin < 0
+# The fault is in carrying one spread down to 0: the share's own interval, turned into Q, stays above it.
+assert stats.binomtest(76, 120).proportion_ci().low > 0.5
+assert studies(0.631, 120).std() > 3 * studies(0.5, 120).std()
+
+# %% after all-loans
+assert (answers.loc["Seniority"].iloc[:2] < 0.005).all() and (answers.loc["Amount"].iloc[:2] > 0.2).all()
+assert answers.loc["Seniority", "low"] < 0.04 and abs(answers.loc["Seniority", "high"] - 0.25) < 0.03
+assert round(answers.loc["Amount", "high"], 2) == 0.03 and len(credit) - 200 == 4254
+assert round(on_all.q, 2) == 0.02 and on_all.confidence_interval()[0] > 0
+subsamples = (credit.sample(200, random_state=seed).groupby("Status")["Amount"] for seed in range(200))
+amount_ps = [stats.ttest_ind(*(values for _, values in one), equal_var=False).pvalue for one in subsamples]
+assert abs(np.mean(np.array(amount_ps) <= 0.05) - 0.5) < 0.1
 
 # %% after repeated
 assert abs(claimed.mean() / true_error - 0.5) < 0.03
@@ -90,6 +93,14 @@ assert abs(np.mean(distance < 1.96 * claimed) - 2 / 3) < 0.04
 assert by_rows.loc[5].round(2).tolist()[:2] == [2.78, 0.88]
 assert np.allclose(by_rows["with t"], 0.95, atol=0.007) and by_rows.loc[100, "t"] < 2
 
-# %% after fit-cost
-assert np.allclose(by_cost["mean"], 0.5, atol=0.025) and np.allclose(by_cost["under 2"], 0.95, atol=0.015)
-assert abs((costs[10_000] < 0.25).mean() - 0.5) < 0.03
+# %% after trial-check
+pilot_rights = [k for k in range(201) if stats.binomtest(k, 200).pvalue <= 0.05]
+assert round(q_of_share(0.559), 2) == 0.01 and stats.binom(200, 0.559).pmf(pilot_rights).sum() < 0.5
+
+# %% after chicks-starter
+day_21 = chicks[chicks["Time"] == 21].groupby("Diet")["weight"]
+feeds = stats.ttest_ind(day_21.get_group(3), day_21.get_group(1), equal_var=False)
+assert (len(chicks), chicks["Chick"].nunique(), round(feeds.pvalue, 3)) == (578, 50, 0.003)
+assert np.allclose(feeds.confidence_interval(), [35, 150], atol=0.5)
+assert round(day_21.mean()[3] - day_21.mean()[1], -1) == 90
+assert (chicks.groupby("Diet")["Chick"].nunique()[1], day_21.size()[1]) == (20, 16)
