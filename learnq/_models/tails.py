@@ -24,12 +24,14 @@ def tamer(values: np.ndarray, targets: np.ndarray) -> Callable[[np.ndarray], np.
         believed = (new / below >= -low) & (new / above <= high)
         return np.where(believed, new, np.clip(new, -low, high)) / (low + high or 1)
 
-    def explained(below: float, above: float) -> float:
-        """The squared correlation with the label, times the rows: about 1 for a column of noise."""
+    def unexplained(below: float, above: float) -> float:
+        """The share of the label's variance that a straight line leaves."""
         x, y = tamed(values[known], below, above), targets[known]
-        return np.sum(((x - x.mean()) @ y) ** 2) / (len(x) * x.var() * targets.var(axis=0).sum() + 1e-300)
+        return 1 - np.sum(((x - x.mean()) @ y / len(x)) ** 2) / (x.var() * y.var(axis=0).sum() + 1e-300)
 
-    if max(long_low, long_high) > REACH and explained(long_low, long_high) > explained(1, 1) + 4:
+    # A likelihood ratio test, at about 5%, of the whole tail against one that is cut at its edge.
+    is_long = max(long_low, long_high) > REACH
+    if is_long and unexplained(long_low, long_high) * np.exp(4 / known.sum()) < unexplained(1, 1):
         return lambda new: tamed(new, long_low, long_high)
     return lambda new: tamed(new, REACH, REACH)
 
