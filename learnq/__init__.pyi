@@ -18,8 +18,8 @@ from ._questions.subsets import compare_subsets as compare_subsets
 from ._questions.subsets import select_features as select_features
 from ._quotient.result import LearningQuotient as LearningQuotient
 from ._reading import read_table as read_table
-from ._study import Assessment as Assessment
-from ._study import assess as assess
+from ._study.assessment import Assessment as Assessment
+from ._study.study import assess as assess
 from ._support.notes import LearnqWarning as LearnqWarning
 
 __version__: str

@@ -30,9 +30,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    version = f"learnq {learnq.__version__}"
     parser = _Parser(prog="learnq", description="How much can these columns teach me about that label?")
-    parser.add_argument("--version", action="version", version=version)
     report = parser.add_subparsers(required=True, metavar="report").add_parser(
         "report",
         help="study a table, and give a verdict",
@@ -41,9 +39,10 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,  # or a new flag could break a command that works today
     )
     _add_study_options(report)
-    report.add_argument("--version", action="version", version=version)
     _add_decision_options(report)
     _add_reading_options(report)
+    for command in (parser, report):
+        command.add_argument("--version", action="version", version=f"learnq {learnq.__version__}")
     return parser
 
 
@@ -58,12 +57,12 @@ def _add_study_options(report: argparse.ArgumentParser) -> None:
     add("--known", **names, help="columns that are known before the label is, and so are no leak")
     add("--groups", metavar="COLUMN", help="keep rows that share this column's value in the same fold")
     add("--time", metavar="COLUMN", help="when each row was recorded: train on the past, test on later rows")
-    add("--independent", action="store_true", help="no row depends on another: shuffle, with no checks")
+    add("--independent", action="store_true", help="look for no groups or time order but those named")
     add("--task", choices=["classification", "regression"], help="take the label as classes, or as an amount")
     add("--counts", metavar="COLUMN", help="how many cases each row stands for")
     add("--weights", metavar="COLUMN", help="sampling weights: how much of the population each row is")
     add("--seed", type=int, default=0, help="for the folds and any sampling (default: 0)")
-    add("--html", metavar="OUT", help="also write a self-contained web page, with figures")
+    add("--html", metavar="OUT", help="also write a self-contained web page")
     add("--predictions", metavar="OUT", help="also write the held-out predictions as CSV, by row number")
     add("--bands", action="store_true", help="also print five bands of risk, and what happened in each")
     add("--json", action="store_true", help="print JSON in place of the summary")
@@ -120,11 +119,13 @@ def _say(text: str, stream: TextIO) -> None:
 
 def _report(options: argparse.Namespace) -> None:
     _check_options(options)
-    from learnq._study import explain, judge, report
+    from learnq._study.judge import judge
+    from learnq._study.report import render, sections
+    from learnq._study.study import explain
 
     judgement = judge(_request(options))
     if not options.json:  # at once, since ranking the columns takes longer than all that went before
-        _say(report.as_text(report.opening(judgement)), sys.stdout)
+        _say(render.as_text(sections.opening(judgement)), sys.stdout)
     # The summary holds the warnings too, and one screen need not show them twice.
     if options.json or not (sys.stdout.isatty() and sys.stderr.isatty()):
         for warning in judgement.warnings:
@@ -134,7 +135,7 @@ def _report(options: argparse.Namespace) -> None:
         bands = {"bands": study.bands().reset_index().to_dict("records")} if options.bands else {}
         _say(json.dumps(study.to_dict() | bands, indent=2, allow_nan=False), sys.stdout)
     else:
-        _say("\n" + report.as_text(report.closing(study, options.bands)), sys.stdout)
+        _say("\n" + render.as_text(sections.closing(study, options.bands)), sys.stdout)
     if options.html:
         write_whole(Path(options.html).expanduser(), study.to_html().encode())
     if options.predictions:
@@ -142,7 +143,7 @@ def _report(options: argparse.Namespace) -> None:
 
 
 def _request(options: argparse.Namespace) -> "Request":
-    from learnq._study import check_request
+    from learnq._study.request import Request
 
     table = learnq.datasets.make_subscribers() if options.example else _read(options)
     roles = ("groups", "time", "independent", "task", "counts")
@@ -150,7 +151,7 @@ def _request(options: argparse.Namespace) -> "Request":
     settings = {name: getattr(options, name) for name in (*roles, *questions)}
     settings |= {name: _names(getattr(options, name), table) for name in ("drop", "categorical", "known")}
     settings |= {"sample_weight": options.weights, "random_state": options.seed}
-    return check_request(table, options.target or "outcome", **settings)
+    return Request(table, options.target or "outcome", **settings)
 
 
 def _write_predictions(study: "learnq.Assessment", name: str) -> None:
@@ -169,14 +170,8 @@ def _write_predictions(study: "learnq.Assessment", name: str) -> None:
 
 def _check_options(options: argparse.Namespace) -> None:
     """Refuse before the work, and not after it."""
-    if (
-        options.file is None
-        and not options.example
-        and (options.drop or options.categorical or options.known)
-    ):
-        raise ValueError(
-            "Name a file before --drop, --categorical and --known, which take every name after them."
-        )
+    if not (options.file or options.example) and options.drop + options.categorical + options.known:
+        raise ValueError("Name a file before --drop, --categorical or --known: each takes every later name.")
     if options.example == (options.file is not None):
         raise ValueError("Name a file, as in 'learnq report FILE --target COLUMN', or pass --example alone.")
     if options.file is not None and not options.target:
@@ -204,9 +199,8 @@ def _check_output(flag: str, name: str, taken: dict[str, str]) -> None:
 
 
 def _read(options: argparse.Namespace) -> "pd.DataFrame":
-    settings = {
-        name: getattr(options, name) for name in ("sheet", "header", "decimal", "dayfirst", "encoding")
-    }
+    flags = ("sheet", "header", "decimal", "dayfirst", "encoding")
+    settings = {name: getattr(options, name) for name in flags}
     try:
         return learnq.read_table(options.file, categorical=options.categorical, **settings)
     except ValueError:
@@ -218,8 +212,5 @@ def _read(options: argparse.Namespace) -> "pd.DataFrame":
 
 def _names(typed: list[str], columns: Container) -> list[str]:
     """Allow `--drop a,b` as well as `--drop a b`, unless a column really is named "a,b"."""
-    names = []
-    for name in typed:
-        parts = [name] if name in columns else name.split(",")
-        names += [part.strip() for part in parts]
-    return names
+    lists = ([name] if name in columns else name.split(",") for name in typed)
+    return [part.strip() for parts in lists for part in parts]

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import learnq
-from learnq import _study
 from learnq._cli import main
+from learnq._study import study
 
 
 @pytest.fixture
@@ -86,13 +86,13 @@ def test_predictions_lead_back_to_their_rows_and_the_classes_stay_text(report, t
 
 
 def test_the_verdict_is_printed_before_the_ranking_and_only_once(table, capsys, monkeypatch):
-    expected, early, ranking = str(learnq.assess(table, "outcome")), [], _study.explain
+    expected, early, ranking = str(learnq.assess(table, "outcome")), [], study.explain
 
     def watched(*arguments):
         early.append(capsys.readouterr().out)
         return ranking(*arguments)
 
-    monkeypatch.setattr(_study, "explain", watched)
+    monkeypatch.setattr(study, "explain", watched)
     assert main(["report", "clean.csv", "--target", "outcome"]) == 0
     assert "signal: Q = " in early[0] and early[0] + capsys.readouterr().out == expected + "\n"
 

@@ -60,8 +60,8 @@ def learning_quotient(
         With ``groups``, the earlier rows of a tested group do not train. A column that is named as
         ``groups`` or ``time`` does not also predict, except that the default estimator still reads a date.
     independent : bool
-        Your word that no row depends on another, or that you will only meet the people in this table.
-        The folds are then shuffled, with no checks.
+        Your word that no row depends on another, beyond any ``groups`` or ``time`` that you name, or that
+        you will only meet the people in this table. learnq then looks for no stricter folds.
     task : "classification" or "regression", optional
         Whether the label holds classes or an amount. By default numbers are an amount if they are too
         many to be classes, and a note says so.

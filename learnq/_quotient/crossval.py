@@ -27,7 +27,7 @@ class CrossValidation:
     notes: tuple[Note, ...] = ()  # on the table and on the folds
     most_cases: int | None = None  # that one fit may draw from its training rows
     cv: Any = 5  # as the caller gave it
-    independent: bool = False  # the caller's word that no row depends on another
+    independent: bool = False  # the caller's word that there are no groups or times but those named
 
     @property
     def may_change_folds(self) -> bool:
@@ -78,8 +78,6 @@ def set_up(
     """The first steps of every study: check the table, and split it. `options` are those of `prepare`."""
     if not isinstance(random_state, int | np.integer | None):
         raise ValueError(f"random_state={random_state!r} cannot be used. Pass a whole number, such as 0.")
-    if independent and (options.get("groups") is not None or options.get("time") is not None):
-        raise ValueError("Independent rows have no groups and no time order. Leave out one or the other.")
     n_parts = 1 if options.get("counts") is None else _parts_of_counts(cv)
     options.setdefault("keeps_dates", all(map(is_default, estimators)))
     problem = prepare(X, y, independent=independent, n_parts=n_parts, random_state=random_state, **options)
@@ -94,6 +92,4 @@ def _parts_of_counts(cv: Any) -> int:
         return 1
     if is_number_of_folds(cv) and cv <= MOST_COUNTED_FOLDS:
         return int(cv)
-    raise ValueError(
-        f"With counts, cases are split and not rows, so cv must be a number from 2 to {MOST_COUNTED_FOLDS}."
-    )
+    raise ValueError(f"With counts, cases are split and not rows, so pass cv=2 to {MOST_COUNTED_FOLDS}.")

@@ -45,6 +45,11 @@ class HeldOut:
         half_width = self.baseline.margin(self.standard_error, confidence_level)
         return self.q - half_width, min(self.q + half_width, 1.0)
 
+    @property
+    def figures(self) -> dict[str, float]:
+        """Q and its 95% interval, as a row of a table."""
+        return dict(zip(("q", "q_low", "q_high"), (self.q, *self.interval()), strict=True))
+
 
 def difference(first: HeldOut, second: HeldOut) -> tuple[float, float, float]:
     """first.q - second.q on the same rows, and its 95% interval. Pairing cancels their shared error."""

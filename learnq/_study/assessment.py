@@ -9,13 +9,12 @@ from learnq._quotient.result import LearningQuotient, as_result
 from learnq._study.comparison import class_code
 from learnq._study.findings import Findings
 from learnq._study.metrics import bands
-from learnq._study.report.closing import closing
-from learnq._study.report.opening import opening
 from learnq._study.report.render import as_html, as_text
+from learnq._study.report.sections import closing, opening
 
 
 class Assessment(Findings):
-    """What `assess` returns. It prints as a summary, and shows tables and figures in a notebook.
+    """What `assess` returns. It prints as a summary, and shows tables and bar charts in a notebook.
 
     Attributes
     ----------
@@ -180,11 +179,11 @@ class Assessment(Findings):
         return _plain(values)
 
     def to_html(self) -> str:
-        """One self-contained web page, with figures. Save it as UTF-8."""
-        return as_html([*opening(self), *closing(self, with_bands=True)], self.label, whole_page=True)
+        """One self-contained web page, with bar charts. Save it as UTF-8."""
+        return as_html([*opening(self), *closing(self, with_bands=True)], self.label, "page.html")
 
     def _repr_html_(self) -> str:
-        return as_html([*opening(self), *closing(self, with_bands=True)], self.label, whole_page=False)
+        return as_html([*opening(self), *closing(self, with_bands=True)], self.label, "report.html")
 
     def __repr__(self) -> str:
         return as_text([*opening(self), *closing(self, with_bands=False)])

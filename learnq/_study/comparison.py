@@ -1,6 +1,6 @@
 """Can the columns do better than the predictions of a model that is already in use? (chapter 12)"""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,51 +31,38 @@ def _find(name: Any, classes: list) -> int:
 
 
 def refuse_unusable(predictions: pd.Series, problem: Problem) -> None:
-    column = TypedColumn.of(predictions.iloc[problem.rows])
-    if not column.filled.all():
-        rows = np.unique(problem.rows[~column.filled])
-        raise ValueError(
-            f"compare= (--compare) finds no prediction in {counted(len(rows), 'row')} of "
-            f"{predictions.name!r}, first in row {rows[0] + 1:,} (counting from 1). Fill them, or drop them."
-        )
+    column, need = TypedColumn.of(predictions.iloc[problem.rows]), "compare= (--compare) needs predictions"
+    if len(rows := np.unique(problem.rows[~column.filled])):
+        gaps = f"{predictions.name!r} has none in {counted(len(rows), 'row')}, first in row {rows[0] + 1:,}"
+        raise ValueError(f"{need}, but {gaps} (counting from 1). Fill them, or drop them.")
     if column.kind not in ("number", "category"):
-        raise ValueError(
-            f"compare= (--compare) needs predictions, but {predictions.name!r} is a column of the kind "
-            f"{column.kind!r}. Name one of probabilities, scores, classes or amounts."
-        )
+        remedy = "Name one of probabilities, scores, classes or amounts."
+        raise ValueError(f"{need}, but {predictions.name!r} is of the kind {column.kind!r}. {remedy}")
 
 
-@dataclass(frozen=True)
 class InUse:
     """The predictions of a model in use, on the scored rows."""
 
-    given: pd.Series
-    numbers: np.ndarray  # the same, or NaN if they are no numbers
-    recalibrated: HeldOut  # by the default estimator, which learns inside the folds what each one means
-
-    @classmethod
-    def of(cls, predictions: pd.Series, crossval: CrossValidation) -> "InUse":
+    def __init__(self, predictions: pd.Series, crossval: CrossValidation) -> None:
         given = predictions.iloc[crossval.problem.rows]
         alone = replace(crossval.problem, given=given.to_frame(), typed=(TypedColumn.of(given),))
-        recalibrated = score(replace(crossval, problem=alone), None)
-        scored = predictions.iloc[recalibrated.baseline.rows]
-        typed = TypedColumn.of(scored.astype(int) if scored.dtype == bool else scored)
-        return cls(
-            scored, typed.values if typed.kind == "number" else np.full(len(scored), np.nan), recalibrated
-        )
+        # The default estimator learns, inside the folds, what each prediction means.
+        self.recalibrated = score(replace(crossval, problem=alone), None)
+        self.given = predictions.iloc[self.recalibrated.baseline.rows]
+        typed = TypedColumn.of(self.given.astype(int) if given.dtype == bool else self.given)
+        self.numbers = typed.values if typed.kind == "number" else np.full(len(self.given), np.nan)
+        self.are_probabilities = np.all((self.numbers >= 0) & (self.numbers <= 1)) and any(self.numbers % 1)
 
     def as_given(self) -> tuple[str, HeldOut] | None:
         """How amounts, or probabilities of one of two classes, are read, and what they earn."""
         baseline, numbers = self.recalibrated.baseline, self.numbers
-        if baseline.task == REGRESSION:
-            return (
-                ("as given", HeldOut.of(baseline, numbers[:, None])) if np.isfinite(numbers).all() else None
-            )
-        if len(baseline.classes) > 2 or not self._are_probabilities:
+        if baseline.task == REGRESSION and np.isfinite(numbers).all():
+            return "as given", HeldOut.of(baseline, numbers[:, None])
+        if len(baseline.classes) > 2 or not self.are_probabilities:
             return None
         code = int(
             baseline.mean((numbers - baseline.mean(numbers)) * baseline.codes) >= 0
-        )  # that they rise with
+        )  # which they follow
         posterior = np.column_stack([1 - numbers, numbers] if code else [numbers, 1 - numbers])
         return f"as the probability of {str(baseline.classes[code])!r}", HeldOut.of(baseline, posterior)
 
@@ -93,11 +80,7 @@ class InUse:
             return (levels == risks.idxmax()).astype(float)
         if reading := self.as_given():
             return reading[1].predicted[:, positive]
-        return self.numbers if self._are_probabilities else None
-
-    @property
-    def _are_probabilities(self) -> bool:
-        return bool(np.all((self.numbers >= 0) & (self.numbers <= 1)) and np.any(self.numbers % 1))
+        return self.numbers if self.are_probabilities else None
 
 
 def comparison(best: HeldOut, in_use: InUse) -> dict[str, Any]:
@@ -106,17 +89,7 @@ def comparison(best: HeldOut, in_use: InUse) -> dict[str, Any]:
     read, heldout = "recalibrated", in_use.recalibrated
     if given and difference(heldout, given[1])[1] <= 0:
         read, heldout = given
-    low, high = heldout.interval()
-    lead, lead_low, lead_high = difference(best, heldout)
-    return {
-        "column": str(in_use.given.name),
-        "read": read,
-        "q_as_given": given[1].q if given else None,
-        "q": heldout.q,
-        "q_low": low,
-        "q_high": high,
-        "lead": lead,
-        "lead_low": lead_low,
-        "lead_high": lead_high,
-        "verdict": "better" if lead_low > 0 else "worse" if lead_high < 0 else "unclear",
-    }
+    lead = dict(zip(("lead", "lead_low", "lead_high"), difference(best, heldout), strict=True))
+    verdict = "better" if lead["lead_low"] > 0 else "worse" if lead["lead_high"] < 0 else "unclear"
+    about = {"column": str(in_use.given.name), "read": read, "q_as_given": given[1].q if given else None}
+    return about | heldout.figures | lead | {"verdict": verdict}

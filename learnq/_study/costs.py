@@ -30,10 +30,8 @@ class Costs:
         except (KeyError, TypeError, ValueError):
             pair = np.zeros(0)
         if pair.shape != (2,) or not np.all((pair > 0) & np.isfinite(pair)):
-            raise ValueError(
-                f"costs={given!r} cannot be used. Give two numbers above 0: the cost of a false alarm and "
-                "then of a miss, as in costs=(20, 100) or --costs 20 100."
-            )
+            remedy = "Give two numbers above 0, for a false alarm and for a miss, as in --costs 20 100."
+            raise ValueError(f"costs={given!r} cannot be used. {remedy}")
         if not (isinstance(running, Real) and 0 <= running < np.inf):
             raise ValueError(f"running_cost={running!r} cannot be used. Give a number of 0 or more.")
         return cls(float(pair[0]), float(pair[1]), float(running))
@@ -43,16 +41,14 @@ class Costs:
         """Treating costs (1 - p) x false_alarm on average, and not treating p x miss. Here they are equal."""
         return self.false_alarm / (self.false_alarm + self.miss)
 
-    def of_rows(self, is_treated: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
-        return self.false_alarm * (is_treated & ~is_positive) + self.miss * (~is_treated & is_positive)
-
 
 def policies(costs: Costs, risks: dict[str, np.ndarray], baseline: Baseline, positive: int) -> pd.DataFrame:
     """The cost for each case of acting on each model's risks, and of treating all or none."""
     is_positive = baseline.codes == positive
     treated = {name: risk >= costs.threshold for name, risk in risks.items()}
     treated |= {ALL: np.ones_like(is_positive), NONE: np.zeros_like(is_positive)}
-    paid = {name: costs.of_rows(is_treated, is_positive) for name, is_treated in treated.items()}
+    if_wrong = np.where(is_positive, costs.miss, costs.false_alarm)
+    paid = {name: if_wrong * (is_treated != is_positive) for name, is_treated in treated.items()}
     rows = []
     for name, is_treated in treated.items():
         cost, low, high = _mean_with_interval(paid[name], baseline)
@@ -65,12 +61,8 @@ def policies(costs: Costs, risks: dict[str, np.ndarray], baseline: Baseline, pos
 def cheapest_alternative(policies: pd.DataFrame) -> tuple[str, pd.Series]:
     """The best way to do without a new model, in words, and its row."""
     name = policies["cost"].drop(MODEL).idxmin()
-    words = {
-        ALL: "acting on every case",
-        NONE: "acting on none",
-        RECALIBRATED: "the model in use, once recalibrated",
-    }
-    return words.get(name, "the model in use"), policies.loc[name]
+    words = {ALL: "acting on every case", NONE: "acting on none", IN_USE: "the model in use"}
+    return words.get(name, "the model in use, once recalibrated"), policies.loc[name]
 
 
 def money(amount: float) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from learnq._diagnostics import Choice
 from learnq._quotient.result import LearningQuotient
-from learnq._study.metrics import Metrics
 from learnq._study.request import Request
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Judgement(Metrics):
+class Judgement:
     """All that is known once the models are scored."""
 
     decision: str
@@ -36,6 +36,15 @@ class Judgement(Metrics):
     comparison: dict[str, Any] | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    # The metrics of classes, and then those of amounts. The other kind's are NaN.
+    auc: float = np.nan
+    accuracy: float = np.nan
+    baseline_accuracy: float = np.nan
+    lift: float = np.nan
+    rmse: float = np.nan
+    baseline_rmse: float = np.nan
+    mae: float = np.nan
+    baseline_mae: float = np.nan
     # What those were worked out from.
     request: Request
     choice: Choice

@@ -14,13 +14,12 @@ from learnq._quotient.result import as_result
 from learnq._study import models
 from learnq._study.comparison import InUse, class_code, comparison
 from learnq._study.costs import IN_USE, MODEL, RECALIBRATED, Costs, policies
-from learnq._study.decision import decide, leak_question
 from learnq._study.findings import Judgement
 from learnq._study.metrics import measure, rarest_class
 from learnq._study.request import Request
 from learnq._study.segments import segments
-from learnq._study.verdict import explanation_of, verdict_of
-from learnq._support.notes import texts
+from learnq._study.verdict import decide, explanation_of, leak_question, verdict_of
+from learnq._support.notes import listed, texts
 from learnq._tables.amounts import REGRESSION
 
 
@@ -42,25 +41,25 @@ def judge(request: Request) -> Judgement:
     verdict = verdict_of(is_found, best.q, interval[1])
 
     leak = suspected_leak(crossval, best, best_on, request.known) if is_found else None
+    explanation = explanation_of(verdict, test.pvalue, best, interval, problem)
+    explanation += f" Much of that comes from {listed(leak.columns, 3)}." if leak else ""
     counts = [note for note in count_notes(problem) if note.columns[0] not in request.known]
     doubts = [*texts(counts), *([leak_question(leak)] if leak else [])]
     notes = [*request.notes, *choice.notes, *crossval.notes, *default.notes, *models.rival_notes(estimates)]
     notes += [*counts, *leak_notes(problem, request.known)]
 
     positive = _positive_class(request.positive, best)
-    in_use = None if request.in_use is None else InUse.of(request.in_use, crossval)
+    in_use = None if request.in_use is None else InUse(request.in_use, crossval)
     compared = None if in_use is None else comparison(best, in_use)
-    costs = (
-        _policies(request.costs, best, in_use, positive) if request.costs and positive is not None else None
-    )
+    costs = _policies(request.costs, best, in_use, positive or 0) if request.costs else None
     threshold = request.costs.threshold if request.costs else None
     decision, reason = decide(doubts, verdict, best.q, request.costs, costs, compared)
     return Judgement(
-        **vars(measure(best, positive)),
+        **measure(best, positive),
         decision=decision,
         reason=reason,
         verdict=verdict,
-        explanation=explanation_of(is_found, test.pvalue, best, interval, problem),
+        explanation=explanation,
         q=best.q,
         interval=interval,
         pvalue=test.pvalue,

@@ -1,6 +1,6 @@
 """What held-out predictions would buy: rankings, guesses and errors (chapters 2, 12 and 14)."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,38 +12,21 @@ from learnq._quotient.heldout import HeldOut
 N_BANDS = 5
 
 
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Metrics:
-    """Those of classes, and then those of amounts. The other kind's are NaN."""
-
-    auc: float = np.nan
-    accuracy: float = np.nan
-    baseline_accuracy: float = np.nan
-    lift: float = np.nan
-    rmse: float = np.nan
-    baseline_rmse: float = np.nan
-    mae: float = np.nan
-    baseline_mae: float = np.nan
-
-
-def measure(heldout: HeldOut, positive: int | None) -> Metrics:
+def measure(heldout: HeldOut, positive: int | None) -> dict[str, Any]:
     """`positive` is the class for the lift, or None for an amount."""
     posterior, baseline = heldout.predicted, heldout.baseline
     if positive is None:
-        return Metrics(
-            rmse=heldout.loss**0.5,
-            baseline_rmse=heldout.baseline_loss**0.5,
-            mae=baseline.mean(np.sqrt(heldout.losses)),
-            baseline_mae=baseline.mean(np.sqrt(baseline.losses)),
-        )
+        rmse = {"rmse": heldout.loss**0.5, "baseline_rmse": heldout.baseline_loss**0.5}
+        mae = {"mae": baseline.mean(heldout.losses**0.5), "baseline_mae": baseline.mean(baseline.losses**0.5)}
+        return rmse | mae
     ranked = np.unique(baseline.codes) if len(baseline.classes) > 2 else [positive]  # two have the same AUC
     areas = [roc_auc_score(baseline.codes == c, posterior[:, c], sample_weight=baseline.mass) for c in ranked]
-    return Metrics(
-        auc=float(np.mean(areas)),
-        accuracy=baseline.mean(posterior.argmax(axis=1) == baseline.codes),
-        baseline_accuracy=baseline.mean(baseline.guesses == baseline.codes),
-        lift=lift(baseline.codes == positive, posterior[:, positive], population(baseline)),
-    )
+    return {
+        "auc": float(np.mean(areas)),
+        "accuracy": baseline.mean(posterior.argmax(axis=1) == baseline.codes),
+        "baseline_accuracy": baseline.mean(baseline.guesses == baseline.codes),
+        "lift": lift(baseline.codes == positive, posterior[:, positive], population(baseline)),
+    }
 
 
 def rarest_class(baseline: Baseline) -> int:
@@ -68,10 +51,8 @@ def lift(is_member: np.ndarray, risk: np.ndarray, cases: np.ndarray) -> float:
 def bands(heldout: HeldOut, positive: int | None) -> pd.DataFrame:
     """Five equal bands of cases by their prediction, with the mean prediction and outcome of each."""
     baseline, predicted = heldout.baseline, heldout.predicted[:, positive or 0]
-    observed, cases = (
-        baseline.targets if positive is None else baseline.codes == positive,
-        population(baseline),
-    )
+    observed = baseline.targets if positive is None else baseline.codes == positive
+    cases = population(baseline)
     edges = np.unique(np.ceil(np.arange(N_BANDS + 1) * round(cases.sum()) / N_BANDS).astype(np.int64))
     table = pd.DataFrame({"rows": np.diff(edges)}, pd.Index(np.arange(1, len(edges)), name="band"))
     table["predicted"] = _means_between(edges, predicted, predicted, cases)

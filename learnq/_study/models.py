@@ -89,7 +89,6 @@ def trend(half: HeldOut, whole: HeldOut) -> str:
     return "rising" if low > 0 else "unclear"
 
 
-def with_intervals(estimates: dict[Any, HeldOut], index_name: str) -> pd.DataFrame:
+def with_intervals(estimates: dict[Any, HeldOut], index: str) -> pd.DataFrame:
     """Each estimate's Q, and the 95% interval for what it earns."""
-    rows = [(heldout.q, *heldout.interval()) for heldout in estimates.values()]
-    return pd.DataFrame(rows, pd.Index(list(estimates), name=index_name), ["q", "q_low", "q_high"])
+    return pd.DataFrame([one.figures for one in estimates.values()], pd.Index(list(estimates), name=index))

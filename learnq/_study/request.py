@@ -1,12 +1,8 @@
 """What a study is asked, checked before any model is fitted."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
-from learnq._quotient.crossval import CrossValidation, set_up
+from learnq._quotient.crossval import set_up
 from learnq._study.comparison import class_code, refuse_unusable
 from learnq._study.costs import Costs
 from learnq._study.segments import segment_names
@@ -17,56 +13,30 @@ from learnq._tables.problem import Problem
 from learnq._tables.roles import values_of
 
 
-@dataclass(frozen=True, kw_only=True)
 class Request:
-    crossval: CrossValidation
-    known: list[Hashable]  # columns that the caller vouches for
-    positive: Any
-    costs: Costs | None
-    by: pd.Series | None  # the segment of each of the caller's rows
-    in_use: pd.Series | None  # and its prediction by the model in use
-    notes: list[Note]
-
-
-def check_request(
-    X: Any,
-    y: Any,
-    *,
-    drop: Iterable[Hashable] = (),
-    categorical: Iterable[Hashable] = (),
-    known: Iterable[Hashable] = (),
-    positive: Any = None,
-    costs: Any = None,
-    running_cost: float = 0.0,
-    by: Any = None,
-    compare: Any = None,
-    **options: Any,
-) -> Request:
     """The arguments are those of `assess`."""
-    frame, drop, categorical, known = as_frame(X), as_names(drop), as_names(categorical), as_names(known)
-    require_columns(frame, [*drop, *categorical, *known])
-    frame = frame.astype(dict.fromkeys(categorical, "category"))
-    roles = {"label": y} | {role: options.get(role) for role in ("groups", "time", "counts", "sample_weight")}
-    _refuse_two_roles({**roles, "predictions to compare": compare}, drop, by)
-    segments = None if by is None else segment_names(values_of(X, frame, by, "by"))
-    in_use = None if compare is None else values_of(X, frame, compare, "compare")
-    if names_a_column(compare, frame):
-        frame = frame.drop(columns=[compare])
 
-    crossval = set_up(frame, y, drop=drop, **options)
-    _check_positive(crossval.problem, positive, costs is not None)
-    if in_use is not None:
-        refuse_unusable(in_use, crossval.problem)
-    left_out = [Note(f"Left out, as asked: {listed(drop)}.")] if drop else []
-    return Request(
-        crossval=crossval,
-        known=known,
-        positive=positive,
-        costs=None if costs is None and not running_cost else Costs.of(costs, running_cost),
-        by=segments,
-        in_use=in_use,
-        notes=[*attached(frame.drop(columns=drop)), *left_out],
-    )
+    def __init__(self, X: Any, y: Any, *, positive: Any, by: Any, compare: Any, **options: Any) -> None:
+        frame = as_frame(X)
+        drop, codes, self.known = (as_names(options.pop(name)) for name in ("drop", "categorical", "known"))
+        require_columns(frame, [*drop, *codes, *self.known])
+        frame = frame.astype(dict.fromkeys(codes, "category"))
+        roles = {role: options[role] for role in ("groups", "time", "counts", "sample_weight")}
+        _refuse_two_roles({"label": y, **roles, "predictions to compare": compare}, drop, by)
+
+        # For each of the caller's rows: its segment, and its prediction by the model in use.
+        self.by = None if by is None else segment_names(values_of(X, frame, by, "by"))
+        self.in_use = None if compare is None else values_of(X, frame, compare, "compare")
+        frame = frame.drop(columns=[compare]) if names_a_column(compare, frame) else frame
+
+        costs, running = options.pop("costs"), options.pop("running_cost")
+        self.costs: Any = None if costs is None and not running else Costs.of(costs, running)
+        self.crossval, self.positive = set_up(frame, y, drop=drop, **options), positive
+        _check_positive(self.crossval.problem, positive, costs is not None)
+        if self.in_use is not None:
+            refuse_unusable(self.in_use, self.crossval.problem)
+        left_out = [Note(f"Left out, as asked: {listed(drop)}.")] if drop else []
+        self.notes = [*attached(frame.drop(columns=drop)), *left_out]
 
 
 def _refuse_two_roles(roles: dict[str, Any], drop: list, by: Any) -> None:

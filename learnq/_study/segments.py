@@ -1,5 +1,7 @@
 """The same held-out predictions, judged within each segment of the table (chapters 11 and 12)."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -18,10 +20,8 @@ def segment_names(values: pd.Series) -> pd.Series:
     """Each row's segment."""
     names = named_bands(values, TypedColumn.of(values))
     if (n_segments := len(names.categories) - 1) > MOST_SEGMENTS:
-        raise ValueError(
-            f"by= (--by) makes {n_segments:,} segments of {values.name!r}, and the limit is {MOST_SEGMENTS}. "
-            "Choose a column with fewer values, or merge the rare ones."
-        )
+        found = f"by= (--by) makes {n_segments:,} segments of {values.name!r}"
+        raise ValueError(f"{found}, and the limit is {MOST_SEGMENTS}. Merge the rare values.")
     return pd.Series(names, name=values.name)
 
 
@@ -47,9 +47,7 @@ def _shown(level: object) -> str:
     return str(level).removesuffix(" 00:00:00") if isinstance(level, pd.Timestamp) else str(level)
 
 
-def segments(
-    heldout: HeldOut, names: pd.Series, positive: int | None, threshold: float | None
-) -> pd.DataFrame:
+def segments(heldout: HeldOut, names: pd.Series, positive: Any, threshold: float | None) -> pd.DataFrame:
     """A row for each segment. Its Q is against its own mean or class shares, so knowing it earns nothing."""
     of_row, table = names.cat.codes.to_numpy()[heldout.baseline.rows], {}
     for code in np.unique(of_row):
@@ -64,13 +62,12 @@ def segments(
     return pd.DataFrame.from_dict(table, orient="index").rename_axis("segment")
 
 
-def _quotient(own: HeldOut, overall_q: float) -> dict[str, float | str]:
+def _quotient(own: HeldOut, overall_q: float) -> dict[str, Any]:
     """It fails where it does no better than the segment's baseline, and clearly worse than in the whole."""
     if np.ptp(own.baseline.targets) == 0:  # there is no uncertainty to remove
         return {"q": np.nan, "q_low": np.nan, "q_high": np.nan, "holds": "unclear"}
-    low, high = own.interval()
-    holds = "yes" if low > 0 else "no" if own.q <= 0 and high < overall_q else "unclear"
-    return {"q": own.q, "q_low": low, "q_high": high, "holds": holds}
+    fails = own.q <= 0 and own.figures["q_high"] < overall_q
+    return own.figures | {"holds": "yes" if own.figures["q_low"] > 0 else "no" if fails else "unclear"}
 
 
 def _amount_errors(predicted: np.ndarray, own: Baseline) -> dict[str, float]:
@@ -78,15 +75,10 @@ def _amount_errors(predicted: np.ndarray, own: Baseline) -> dict[str, float]:
     return {"mean": own.mean(own.targets), "rmse": own.mean(errors**2) ** 0.5, "bias": own.mean(errors)}
 
 
-def _class_errors(
-    posterior: np.ndarray, own: Baseline, positive: int, threshold: float | None
-) -> dict[str, float]:
+def _class_errors(posterior: np.ndarray, own: Baseline, positive: int, threshold: Any) -> dict[str, float]:
     """A case is flagged from the costs' threshold or, with no costs, if the class is its likeliest."""
     is_positive = own.codes == positive
-    if threshold is None:
-        is_flagged = posterior.argmax(axis=1) == positive
-    else:
-        is_flagged = posterior[:, positive] >= threshold
+    is_flagged = posterior[:, positive] >= threshold if threshold else posterior.argmax(axis=1) == positive
 
     def share(event: np.ndarray, among: np.ndarray) -> float:
         return own.mean(event & among) / own.mean(among) if among.any() else np.nan

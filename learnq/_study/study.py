@@ -1,13 +1,21 @@
-"""One call from a table to a verdict."""
+"""One call from a table to a decision, and the second half of that study."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from learnq._study import models
 from learnq._study.assessment import Assessment
-from learnq._study.explain import explain
+from learnq._study.columns import outcome_by_value, rank, telling_words
+from learnq._study.findings import Judgement
 from learnq._study.judge import judge
-from learnq._study.request import check_request
-from learnq._support.notes import announce, attached, warning
+from learnq._study.request import Request
+from learnq._support.notes import announce, attached, texts, warning
+from learnq._tables.sampling import sample
+from learnq._tables.typed import as_table
 
 
 def assess(
@@ -80,7 +88,40 @@ def assess(
     >>> study.verdict, study.importance.index[0]
     ('moderate signal', 'activity')
     """
-    judgement = judge(check_request(**locals()))  # which are just the arguments
+    judgement = judge(Request(**locals()))  # which are just the arguments
     raised = {note.text for note in attached(X)}  # when the table was read
     announce([warning(text) for text in judgement.warnings if text not in raised])
     return explain(judgement)
+
+
+def explain(judgement: Judgement) -> Assessment:
+    crossval = judgement.choice.crossval
+    problem, (importance, directions, notes) = crossval.problem, rank(crossval)
+    growth = models.growth(crossval, judgement.best_model, judgement.choice.heldout)
+    table = as_table(problem.typed, problem.names)
+    table = table.iloc[np.unique(problem.rows, return_index=True)[1]]  # a row of counts is held once a fold
+    kinds = dict(zip(problem.names, (one.kind for one in problem.typed), strict=True))
+    sizes = {"missing": table.isna().sum(), "distinct": table.nunique()}
+    columns = pd.DataFrame({"kind": list(kinds.values())} | sizes)
+
+    useful = importance.query("q_alone_low > 0 or q_unique_low > 0").index
+    shown = [name for name in useful if kinds[name] in ("number", "date", "category")][:4]
+    worded = [name for name in importance.index if kinds[name] == "text" and problem.amounts is None]
+    fewer = sample(problem.with_columns(worded), 50_000, crossval.random_state)
+    cases = np.bincount(problem.codes, problem.counts).astype(np.int64)
+    classes = pd.Series(cases, pd.Index(problem.classes, name="class"), name="rows")
+    return Assessment(
+        **vars(replace(judgement, notes=(*judgement.notes, *texts(notes)))),
+        importance=importance,
+        outcomes={name: outcome_by_value(problem, name, judgement.positive) for name in shown},
+        directions=directions,
+        telling_words={name: telling_words(fewer, j) for j, name in enumerate(worded)},
+        growth=models.with_intervals(growth, "rows"),
+        trend=models.trend(*growth.values()),
+        label=problem.label_name,
+        rows=len(table),
+        rows_dropped=problem.n_given - len(table),
+        cases=problem.n_cases,
+        classes=classes if problem.amounts is None else classes.iloc[:0],
+        columns=columns.rename_axis(["column"] * table.columns.nlevels),
+    )

@@ -66,6 +66,10 @@ class Problem:
         return len(self.codes) if self.counts is None else int(self.counts.sum())
 
     @property
+    def unit(self) -> str:
+        return "rows" if self.counts is None else "cases"
+
+    @property
     def mass(self) -> np.ndarray:
         """Each row's weight in a mean over the population."""
         return self.cases if self.weights is None else self.cases * self.weights

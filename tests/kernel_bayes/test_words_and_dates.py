@@ -16,7 +16,7 @@ import learnq
 from learnq import KernelBayesClassifier, learning_quotient
 from learnq._kernel_bayes import column_q, words
 from learnq._kernel_bayes.sample import Sample
-from learnq._study.telling_words import telling_words
+from learnq._study.columns import telling_words
 from learnq._tables import text
 from learnq._tables.inputs import TypedRows
 from learnq._tables.prepare import prepare

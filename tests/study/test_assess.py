@@ -8,7 +8,7 @@ import sklearn
 from sklearn.metrics import log_loss
 
 from learnq import LearnqWarning, assess, datasets, feature_importance, learning_quotient, read_table
-from learnq._study import ranking
+from learnq._study import columns
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +116,7 @@ def test_dropped_rows_rare_classes_and_the_reader_s_notes_all_reach_the_report(t
 
 
 def test_a_wide_table_is_shortlisted_without_losing_an_interaction(monkeypatch):
-    monkeypatch.setattr(ranking, "MOST_COLUMNS", 4)
+    monkeypatch.setattr(columns, "MOST_COLUMNS", 4)
     table = datasets.make_xor(n_rows=500, n_noise=10)
     result = assess(table[table.columns[::-1]], "label")
     assert len(result.importance) == 4 and set(result.importance.index[:2]) == {"a", "b"}

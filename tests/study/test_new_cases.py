@@ -63,8 +63,6 @@ def test_the_caller_s_word_and_the_caller_s_folds_are_obeyed():
     said = learnq.learning_quotient(TABLE, "ill", independent=True)
     given = learnq.learning_quotient(TABLE, "ill", cv=StratifiedKFold(5, shuffle=True, random_state=0))
     assert said.q == given.q > 0.25 and not any("independent" in note for note in said.notes)
-    with pytest.raises(ValueError, match="Independent rows have no groups"):
-        learnq.learning_quotient(TABLE, "ill", independent=True, groups="who")
 
 
 def test_a_date_that_orders_the_folds_still_has_its_weekday():

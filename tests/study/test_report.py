@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from learnq import assess
-from learnq._study.report.section import percent
+from learnq._study.report.sections import percent
 
 NAMES = ["<b>bold</b>", "$x^2$", '"><script>1</script>', "年齢\x1b[31m"]
 
@@ -30,8 +30,7 @@ def test_users_text_stays_text_in_html(study, view):
 def test_the_page_is_self_contained(study):
     html = study.to_html()
     assert all(address.startswith("data:") for address in re.findall(r'(?:src|href)="([^"]*)"', html))
-    images = BeautifulSoup(html, "html.parser").select("img")
-    assert len(images) == 2 and all(len(image["alt"]) > 30 for image in images)
+    assert len(BeautifulSoup(html, "html.parser").select(".bar")) > 10
 
 
 def test_the_page_and_the_summary_go_in_a_manager_s_order(study):
