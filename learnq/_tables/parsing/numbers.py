@@ -103,12 +103,16 @@ def usual_mark(cells: pd.Series, unsure: pd.Series, context: Context) -> str | N
     """Where no cell proves a column's decimal mark: the file's habit, if no other column is against it."""
     elsewhere = context.shown(marks_shown)
     if elsewhere == {","}:
-        # A few cells such as 3,1 may be ticked boxes. Only among semicolons can they make 1.234 a thousand.
+        # Cells such as 3,1 may be ticked boxes. It takes semicolons, or a 1.234,5, to make 1.234 a thousand.
         is_safe = context.separator != "," and matches(unsure, "[^.]*").all()
-        return "," if context.separator == ";" or is_safe else None
+        return "," if is_safe or context.separator == ";" or True in context.shown(_points_group) else None
     three_places = matches(cells, r"-?\d+\.\d{3}").all() and context.separator != ";"
     dollars = matches(unsure, r"[^.]*[$£][^.]*").all()
     return "." if context.separator == "," or elsewhere == {"."} or three_places or dollars else None
+
+
+def _points_group(cells: pd.Series) -> set[bool]:
+    return {bool(matches(cells, r"\D*\d{1,3}(?:\.\d{3})+,\d+\D*").any())}
 
 
 def whole_if_possible(values: pd.Series) -> pd.Series:
