@@ -195,6 +195,7 @@ def test_another_column_never_makes_a_number_a_thousand_times_larger(read, refus
     text = 'mass boxes\n1.234 "1,2"\n2.345 "3,1"\n'.replace(" ", separator)
     assert all(part in refusal(text) for part in ("'1.234'", "'mass'", "--decimal"))
     assert read(text, decimal=".")["mass"].tolist() == [1.234, 2.345]
+    assert read(text.replace("3,1", "3.100,5"))["mass"].tolist() == [1234, 2345]
 
 
 @pytest.mark.parametrize("cell, value", [("1.250", 1.25), ("1,250", 1250)])

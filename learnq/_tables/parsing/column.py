@@ -87,11 +87,9 @@ def _are_long(cells: pd.Series, values: pd.Series) -> bool:
 
 def _merges_codes(cells: pd.Series, values: pd.Series) -> bool:
     """3.1 and 3.10 are one price, but two versions."""
-    decimals = r"\d+\.\d+(?:e0)?"
-    return (
-        matches(cells, r"\d+\.\d{1,2}0").any()
-        and not values[matches(cells[values.index], decimals)].is_unique
-    )
+    if not matches(cells, r"\d+\.\d{1,2}0").any():
+        return False
+    return not values[matches(cells[values.index], r"\d+\.\d+(?:e0)?")].is_unique
 
 
 def _why_text(cells: pd.Series, values: pd.Series, sizes: pd.Series) -> str | None:
