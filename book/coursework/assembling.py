@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from nbgrader import utils
 
+from .cells import Cell
 from .masters import TESTS, ProblemSet, gist, name_of, points_of, role_of
 from .running import Outcome
-from .submissions import Cell
 
 
 @dataclass(eq=False)
@@ -48,12 +48,6 @@ def assemble(
         if not own:
             if role not in ("prose", "given"):
                 odd["Cells that were deleted"].append(name)
-        elif name in own.earlier_names and not _same(own, cell.source):
-            # The student's own cells may use the names that it made.
-            if role == "given":
-                cell = own
-            elif role == "visible":
-                added[name].insert(0, own)
         elif own.untouched or _same(own, cell.source):
             pass
         elif utils.is_solution(master) or "nbgrader" not in master.metadata:
@@ -63,7 +57,7 @@ def assemble(
         else:
             odd["Changed, so the master's cell was used"].append(name)
             added[name].insert(0, own)  # it may hold an import, or an answer
-        seen, points = own.source if own else None, points_of(master)
+        seen, points = own.saved if own else None, points_of(master)
         steps.append(Step(question, role, cell, master.source, seen, points))
         steps += [Step(question, "extra", extra) for extra in added[name]]
     for step in [step for step in steps if step.role == "answer"]:
@@ -89,11 +83,7 @@ def _sort_cells(
     for cell in cells:
         # Some editors lose a cell's name, so it is also known by its text.
         words = cell.source.split()
-        alike = [
-            name
-            for name in blanks
-            if words == blank_words[name] or name in cell.earlier_names
-        ]
+        alike = [name for name in blanks if words == blank_words[name]]
         free = [n for n in alike if n not in theirs and n not in names]
         name = cell.name if cell.name in blanks or not free else free[0]
         if name in blanks and name not in theirs:

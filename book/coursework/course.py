@@ -27,6 +27,9 @@ WARNING = (
     "Marking runs students' code, with your permissions and no sandbox. "
     "Use an account or a machine that holds nothing private."
 )
+OUTDATED = (
+    "It was handed out with an earlier learnq, which may be why a cell fails."
+)
 
 
 def hand_out(options: argparse.Namespace) -> None:
@@ -98,6 +101,8 @@ def _run(one: Submission, time_limit: float, runs: Path) -> list[Step]:
     run_and_score(steps, time_limit, runs)
     trouble = troubles(steps)
     one.notes += notes + trouble + remarks(steps)
+    if one.outdated and any(step.outcome.error for step in steps):
+        one.notes.append(OUTDATED)
     one.in_doubt |= any(map(left_untried, steps))
     if trouble and one.status == "marked":
         one.status = "interrupted"
@@ -142,7 +147,7 @@ def _send_feedback(
             "Without a --roster, Moodle's drafts, late work and groups "
             "cannot be told from the rest."
         )
-    # Moodle would give a group's feedback to the participant of that number.
+    # A number that the roster does not know may be someone else's in Moodle.
     strangers = {student for each in uploads for student in each.strangers}
     unknown = [one for one in moodle if one.student in strangers]
     final, waiting = final_files([one for one in files if one not in unknown])
@@ -152,6 +157,11 @@ def _send_feedback(
         texts = [page.read_text("utf-8") for page in pages]
         write_whole(path, feedback_zip(list(zip(final, texts, strict=True))))
         print(f"Feedback to upload, for {len(final)} of the class: {path}")
+    if any(each.roster.members(one) for each in uploads for one in final):
+        print(
+            "Moodle gives a group's feedback to all its members. An old "
+            "version gives it to the participant who has the group's number."
+        )
     if waiting:
         print(
             f"Students not in {path.name} until their total is final: {waiting}."

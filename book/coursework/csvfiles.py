@@ -4,28 +4,25 @@ import csv
 import io
 import math
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
+from learnq._reading.decoding import decode
 from learnq._support.files import write_whole
 
 from .errors import CourseError
 
 Row = dict[str, Any]
-# What a spreadsheet's plain "CSV" may be. More would be harder to tell apart.
-ENCODINGS = ["cp1252", "cp1251", "gb18030", "cp932"]
-ENCODINGS += ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Excel spills a cell of over 32,767 characters into the rows below it, and
 # counts some characters twice.
 LONGEST_TEXT = 16_000
 
 
-def read(path: Path) -> tuple[list[str], list[Row], str]:
-    """The columns, the rows and the delimiter."""
-    text = _decode(path)
+def read(path: Path) -> tuple[list[str], list[Row], str, str]:
+    """The columns, the rows, the delimiter and the encoding."""
+    text, encoding = decode(path.read_bytes())
+    if encoding is None or "\0" in text:
+        raise CourseError(f"{path} is not text. Save it as CSV UTF-8.")
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     lines = io.StringIO(text, newline="")
     reader = csv.DictReader(lines, delimiter=delimiter, restval="")
@@ -36,22 +33,7 @@ def read(path: Path) -> tuple[list[str], list[Row], str]:
     for line, row in enumerate(rows, start=2):
         if None in row:
             raise CourseError(f"{path}, row {line}: too many commas.")
-    return columns, rows, delimiter
-
-
-def _decode(path: Path) -> str:
-    data = path.read_bytes()
-    if b"\0" not in data:  # as UTF-16 has, which may be valid UTF-8 too
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    # The library's defaults would reject a table as too unlike prose, and
-    # take too few samples to find a rare accent.
-    reading = charset_normalizer.from_bytes(
-        data, steps=50, threshold=100, cp_isolation=ENCODINGS
-    ).best()
-    if reading is None:
-        raise CourseError(f"{path} is not text. Save it as CSV UTF-8.")
-    return str(reading)
+    return columns, rows, delimiter, encoding
 
 
 def write(

@@ -13,9 +13,9 @@ from pathlib import Path
 from learnq._support.files import write_whole
 
 from .assembling import Step
+from .cells import fingerprint
 from .masters import TESTS, as_python
 from .running import Outcome, run_cells
-from .submissions import fingerprint
 
 # A line of a hidden test, such as "# Not allowed: sklearn, scipy".
 NOT_ALLOWED = re.compile(r"^# Not allowed:(.*)", re.MULTILINE)

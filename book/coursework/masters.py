@@ -50,6 +50,10 @@ class ProblemSet:
     master: NotebookNode
     student_copy: NotebookNode
 
+    @property
+    def out_of(self) -> float:
+        return sum(map(points_of, self.master.cells))
+
 
 def load_sets(source: Path = SOURCE) -> list[ProblemSet]:
     paths = sorted([*source.glob("*.ipynb"), *source.glob("[!.]*/*.ipynb")])

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from . import csvfiles
 from .assembling import Step, subtotal
+from .cells import fingerprint
 from .csvfiles import Row
 from .feedback import write_page
 from .masters import TESTS, ProblemSet, name_of, points_of
 from .sheets import Entry, Sheet
-from .submissions import Submission, fingerprint
+from .submissions import Submission
 
 Marked = list[tuple[Submission, list[Step]]]
 
@@ -30,7 +31,7 @@ def enter_marks(marked: Marked, written: Sheet, overrides: Sheet) -> list[Row]:
     answers, tests, totals = [], [], []
     for one, steps in marked:
         # An override is for this very notebook, and never for a like answer.
-        whole = _version([cell.source for cell in one.cells])
+        whole = _version([c.saved for c in one.cells if c.saved is not None])
         for step in steps:
             place = one, step.cell.name, step.out_of
             if step.role == "written":
@@ -66,7 +67,8 @@ def enter_marks(marked: Marked, written: Sheet, overrides: Sheet) -> list[Row]:
 
 def _seen(step: Step) -> str:
     """The student's own text, so that mending a master changes no version."""
-    return step.cell.source if step.seen is None else step.seen
+    texts = step.seen, step.cell.saved, step.cell.source
+    return next(text for text in texts if text is not None)
 
 
 def _answer(written: Step, question: list[Step]) -> str:

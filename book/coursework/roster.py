@@ -1,11 +1,13 @@
 """The platform's own list of students: its columns, and whose each row is.
 
 The forms are those of Canvas's gradebook_importer.rb, Moodle's
-importgradeslib.php, and Blackboard's help page on working offline.
+importgradeslib.php and gradingtable.php, and Blackboard's help page on working offline.
 """
 
+import math
 import re
 from collections import defaultdict
+from itertools import chain
 from os.path import commonprefix
 from pathlib import Path
 from unicodedata import normalize
@@ -22,14 +24,22 @@ FORMS = {
     "Moodle": ["Identifier", "Grade"],
     "Blackboard": ["Username"],
 }
-NAMES = ["Student", "FirstName", "LastName", "Full name"]
-NAMES += ["First Name", "Last Name"]
+NAMES = ["Student", "First Name", "Last Name", "Full name"]
 # What a student's folder or file may be named after, outside any platform.
 LOGINS = ["SIS User ID", "SIS Login ID", "Username", "Student ID"]
 LOGINS += ["ID number", "Email address"]
+MOODLE = ["Maximum grade", "Scale", "Status", "Group", "Feedback comments"]
+KNOWN = [*NAMES, *LOGINS, *MOODLE, *chain(*FORMS.values())]
 # What follows an assignment's title: " (123)" in Canvas, and in Blackboard
 # " [Total Pts: 50 Score] |123".
-AFTER_TITLE = re.compile(r" *(\(\d+\)|(\[[^\[]*\] *)?\|\d+)$")
+AFTER_TITLE = re.compile(r"\s*(\(\s*\d+\s*\)|(\[[^\[]*\]\s*)?\|\s*\d+)\s*$")
+# In such a heading once it is folded: the maximum, and how marks are shown.
+TOTAL_POINTS = re.compile(r"\[totalpts:(?:upto)?([\d.,]+)([^\[\]]*)\]")
+NO_MAXIMUM = {
+    "Canvas": "Give the assignment points, and keep the row 'Points Possible'.",
+    "Moodle": "Mark the assignment in points, and keep 'Maximum grade'.",
+    "Blackboard": "Make the column there first, and download the grades again.",
+}
 
 
 class Roster:
@@ -37,7 +47,20 @@ class Roster:
         self, path: Path, column: str | None, sets: list[ProblemSet]
     ) -> None:
         self.path = path
-        self.columns, self.rows, _ = csvfiles.read(path)
+        headings, rows, *_ = csvfiles.read(path)
+        # A platform respells its headings from version to version, but wants
+        # its own spelling back. In between, we use ours.
+        ours = {_folded(name): name for name in KNOWN}
+        self.columns = [ours.get(_folded(h), h) for h in headings]
+        self.spellings = dict(zip(self.columns, headings, strict=True))
+        if twice := [c for c in KNOWN if self.columns.count(c) > 1]:
+            raise CourseError(
+                f"{path} has two columns {twice[0]!r}. Delete one."
+            )
+        self.rows = [
+            {column: row[h] for column, h in self.spellings.items()}
+            for row in rows
+        ]
         forms = [p for p, need in FORMS.items() if {*need} <= {*self.columns}]
         if not forms:
             raise CourseError(
@@ -57,6 +80,7 @@ class Roster:
             raise CourseError(
                 "One column cannot hold several sets. Mark each set apart."
             )
+        self.most = {s.name: self._most(s) for s in sets}
 
     def choices(self) -> str:
         """What --column can be, as a sentence."""
@@ -65,9 +89,8 @@ class Roster:
 
     def _titled(self, text: str) -> str:
         """The column with this whole heading, or else with this title."""
-        if text in {*self.columns} - {*NAMES, *LOGINS, self.key}:
-            return text
-        fitting = [
+        whole = [h for h in self.assignments if _folded(h) == _folded(text)]
+        fitting = whole or [
             heading
             for heading in self.assignments
             if _words(_title(heading)) == _words(text)
@@ -86,22 +109,45 @@ class Roster:
         fitting = [
             heading
             for heading in self.assignments
-            if _words(_title(heading))[: len(words)] == words
+            if _words(_title(heading)).startswith(words)
         ]
         return _only(fitting) if fitting else problem_set.name
 
-    def most(self, column: str) -> float | None:
-        """What the platform's column is out of."""
-        texts = re.findall(r"\[Total Pts: (?:up to )?([\d.,]+)", column)
-        for row in self.rows:
-            texts.append(row.get("Maximum Grade", ""))
-            if self.holds_points(row):
-                texts.append(row.get(column, ""))
-        return next((n for n in map(number, texts) if n and n > 0), None)
+    def _most(self, problem_set: ProblemSet) -> float:
+        """What the set's column is out of. No upload is written on a guess."""
+        column = self.targets[problem_set.name]
+        texts = [r.get(column, "") for r in self.rows if self.holds_points(r)]
+        if self.platform == "Canvas" and texts and column not in self.columns:
+            return problem_set.out_of  # the upload states it, in that row
+        if self.platform == "Moodle":
+            self._refuse_scale("Scale" in self.columns, column)
+            texts = [row.get("Maximum grade", "") for row in self.rows]
+        if self.platform == "Blackboard":
+            stated = TOTAL_POINTS.findall(_folded(column))
+            shown = {how for _, how in stated} - {"", "score"}
+            self._refuse_scale(bool(shown), column)
+            texts = [points for points, _ in stated]
+        found = {number(text) for text in texts} - {None}
+        most = found.pop() if len(found) == 1 else None
+        if most is None or not 0 < most < math.inf:
+            raise CourseError(
+                f"{self.path} does not say what {column!r} is out of, so its "
+                f"marks cannot be scaled. {NO_MAXIMUM[self.platform]} "
+                f"{self.choices()}"
+            )
+        return most
+
+    def _refuse_scale(self, is_scale: bool, column: str) -> None:
+        if is_scale:
+            raise CourseError(
+                f"In {self.path}, {column!r} is marked on a scale, and not in "
+                f"points. Change it to points in {self.platform} and export it "
+                "again, or leave out --roster and enter the marks by hand."
+            )
 
     def holds_points(self, row: Row) -> bool:
         """Canvas gives the columns' maximums a row of their own."""
-        return "Points Possible" in row[self.columns[0]]
+        return "pointspossible" in _folded(row[self.columns[0]])
 
     def kept(self, column: str) -> list[str]:
         """Other marks and comments are left out, so none can be undone."""
@@ -124,31 +170,46 @@ class Roster:
         shared = commonprefix([each for each in ids if each]).count("_")
         for one in found:
             if one.set_name in (name, ""):
-                files[self._place_of(one, shared)].append(one)
+                for place in self._places_of(one, shared) or [None]:
+                    files[place].append(one)
         return files
 
     def note_statuses(self, found: list[Submission]) -> None:
         """Only Moodle's worksheet tells which files are drafts, or late."""
         for one in found if self.platform == "Moodle" else []:
-            place = self._place_of(one, 0)
-            if place is None or not one.problem_set:
+            places = self._places_of(one, 0)
+            if not places or not one.problem_set:
                 continue
             # Such as "Submitted for grading - 2 days 3 hours late - Graded".
-            state, *details = self.rows[place].get("Status", "").split(" - ")
-            if state and not state.startswith("Submitted"):
-                draft = state.startswith("Draft") and one.status == "marked"
+            status = self.rows[places[0]].get("Status", "")
+            state, *details = status.split(" - ")
+            if state and not _folded(state).startswith("submitted"):
+                draft = "draft" in _folded(state) and one.status == "marked"
                 note = f"Its status in Moodle is “{state}”."
                 one.doubt(note, "draft" if draft else "")
             for detail in details:
                 if late := re.match(r".* late\b", detail):
                     one.notes.append(f"Handed in {late[0]}.")
 
-    def _place_of(self, one: Submission, shared: int) -> int | None:
-        """The roster's row for this student, if there is just one.
+    def members(self, one: Submission) -> list[int]:
+        """The rows of the Moodle group after which this work is named."""
+        if self.platform != "Moodle" or one.sender.platform != "Moodle":
+            return []
+        name = _letters(one.student.rpartition("_")[0])
+        groups = [row.get("Group", "") for row in self.rows]
+        alike = {
+            group for group in groups if group and _letters(group) == name
+        }
+        return [p for p, group in enumerate(groups) if {group} == alike]
+
+    def _places_of(self, one: Submission, shared: int) -> list[int]:
+        """A group's rows, or else this student's, if there is just one.
 
         Blackboard joins a title to a username, and both may hold "_". The
         title is at most the first `shared` words, which every file begins with.
         """
+        if members := self.members(one):
+            return members
         sender = one.sender
         wanted, columns = [sender.student], LOGINS
         if sender.platform == self.platform:
@@ -166,17 +227,23 @@ class Roster:
                 and _same_person(row, one)
             ]
             if places:
-                return places[0] if len(places) == 1 else None
-        return None
+                return places if len(places) == 1 else []
+        return []
+
+
+def _folded(heading: str) -> str:
+    """Without regard to case or spacing."""
+    return "".join(heading.casefold().split())
 
 
 def _title(heading: str) -> str:
     return AFTER_TITLE.sub("", heading)
 
 
-def _words(text: str) -> list[str]:
-    """So that "Problem Set 1" and "problem_set1" are alike."""
-    return re.findall(r"\d+|[^\W\d_]+", text.casefold())
+def _words(text: str) -> str:
+    """So that "Problem Set 1" is "problemset1", but does not begin set 10."""
+    words = re.findall(r"\d+|[^\W\d_]+", text.casefold())
+    return "".join(f"<{word}>" if word.isdigit() else word for word in words)
 
 
 def _only(headings: list[str]) -> str:

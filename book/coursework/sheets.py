@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from learnq._support.files import write_whole
+
 from . import csvfiles
 from .csvfiles import Row, as_typed, number
 from .errors import CourseError
@@ -34,8 +36,10 @@ class Sheet:
         self.path, self.words, self.most = path, words, most
         self.needed = ["student", "question", "out_of", "mark"]
         self.needed += [words, "page", "version"]
-        self.columns, self.rows, self.delimiter = (
-            csvfiles.read(path) if path.exists() else ([*self.needed], [], ",")
+        new: tuple[list[str], list[Row], str, str]
+        new = [*self.needed], [], ",", "utf-8"
+        self.columns, self.rows, self.delimiter, self.encoding = (
+            csvfiles.read(path) if path.exists() else new
         )
         if missing := [c for c in self.needed if c not in self.columns]:
             raise CourseError(
@@ -78,9 +82,21 @@ class Sheet:
                 found[place] = dict.fromkeys(self.needed, "")
                 self.rows.append(found[place])
             self._use(found[place], entry)
+        if not self.encoding.startswith("utf"):
+            self._keep_as_saved()
         if self.rows != before:
             csvfiles.write(self.path, self.columns, self.rows, self.delimiter)
         return [row for row in free if row["mark"].strip()]
+
+    def _keep_as_saved(self) -> None:
+        """A few words among many codes are little to tell an encoding by."""
+        copy = self.path.with_stem(f"{self.path.stem}-as-saved")
+        write_whole(copy, self.path.read_bytes())
+        print(
+            f"{self.path.name} was read as {self.encoding}. If your words "
+            f"look wrong in the feedback, open {copy.name} and save it over "
+            f"{self.path.name} as CSV UTF-8."
+        )
 
     def _match(self, entries: list[Entry]) -> tuple[dict[int, Row], list[Row]]:
         """Pair entries with rows, by the surest evidence first."""

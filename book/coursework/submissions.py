@@ -1,6 +1,5 @@
 """The students' notebooks, and what is odd about each before it is run."""
 
-import hashlib
 import json
 import re
 from collections import defaultdict
@@ -12,6 +11,7 @@ from typing import Any
 import nbformat
 from nbgrader import utils
 
+from .cells import Cell, fingerprint
 from .downloads import EMPTY, Sender, files_in, sender_of
 from .errors import CourseError
 from .masters import (
@@ -23,23 +23,7 @@ from .masters import (
     name_of,
     role_of,
 )
-
-# The cells that earlier releases handed out in other words, by fingerprint.
-# Students' saved copies hold them, sometimes without their names or checksums.
-EARLIER = json.loads(Path(__file__).with_name("earlier.json").read_bytes())
-
-
-@dataclass(frozen=True)
-class Cell:
-    name: str
-    is_code: bool
-    source: str
-    untouched: bool = False  # by its checksum, as it was when handed out
-
-    @cached_property
-    def earlier_names(self) -> list[str]:
-        """The names under which an earlier release handed out this text."""
-        return list(EARLIER.get(fingerprint(self.source.split())[:16], []))
+from .migration import migrate
 
 
 @dataclass(eq=False)
@@ -66,6 +50,11 @@ class Submission:
     def set_name(self) -> str:
         return self.problem_set.name if self.problem_set else ""
 
+    @property
+    def outdated(self) -> bool:
+        """Whether it had to be migrated from an earlier release."""
+        return any(cell.source != cell.saved for cell in self.cells)
+
     @cached_property
     def page(self) -> str:
         """A name for the feedback page that is safe and unique."""
@@ -76,10 +65,6 @@ class Submission:
     def doubt(self, note: str, status: str = "") -> None:
         self.status, self.in_doubt = status or self.status, True
         self.notes.append(note)
-
-
-def fingerprint(*things: Any) -> str:
-    return hashlib.sha256(ascii(things).encode()).hexdigest()
 
 
 def find_submissions(folder: Path, sets: list[ProblemSet]) -> list[Submission]:
@@ -127,6 +112,7 @@ def _read(one: Submission, content: bytes, sets: list[ProblemSet]) -> None:
         reason = "It has no test of any set. Paste it into a student copy."
     else:
         one.problem_set = matching[0]
+        one.cells = migrate(one.cells, matching[0])
         one.blank = _is_blank(one.cells, matching[0])
         _note_copying(one, matching[0])
         if ours_private and not private:
@@ -142,7 +128,8 @@ def _cell(raw: dict[str, Any]) -> Cell:
     cell = nbformat.from_dict({**raw, "source": source, "metadata": metadata})
     checksum = cell.metadata.nbgrader.get("checksum")
     untouched = bool(checksum) and checksum == utils.compute_checksum(cell)
-    return Cell(name_of(cell), cell.cell_type == "code", source, untouched)
+    is_code = cell.cell_type == "code"
+    return Cell(name_of(cell), is_code, source, untouched, saved=source)
 
 
 def _landmarks(problem_set: ProblemSet) -> set[str]:
@@ -155,9 +142,7 @@ def _is_blank(cells: list[Cell], problem_set: ProblemSet) -> bool:
         cell.source.split() for cell in problem_set.student_copy.cells
     ]
     return all(
-        cell.untouched
-        or cell.earlier_names
-        or cell.source.split() in [[], *handed_out]
+        cell.untouched or cell.source.split() in [[], *handed_out]
         for cell in cells
     )
 

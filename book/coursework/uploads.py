@@ -6,11 +6,12 @@ from pathlib import Path
 from . import csvfiles
 from .choosing import counted
 from .csvfiles import Row, number
-from .masters import ProblemSet, points_of
+from .masters import ProblemSet
 from .roster import Roster
 from .submissions import Submission
 
 NOTHING = "handed nothing in"
+ZERO = "has 0, which Moodle may skip on import: check it, or enter it by hand"
 # What a platform writes where there is no mark yet.
 NO_MARK = re.compile(r"|-|needs (grading|marking)|in progress", re.IGNORECASE)
 EXCUSED = re.compile(r"ex|excused|exempt(ed)?|n/a", re.IGNORECASE)
@@ -29,8 +30,7 @@ class Upload:
         """With `replace`, a total takes the place of the gradebook's mark."""
         self.roster, self.name = roster, problem_set.name
         self.column, self.replace = roster.targets[self.name], replace
-        self.out_of = sum(map(points_of, problem_set.master.cells))
-        self.most = roster.most(self.column) or self.out_of
+        self.out_of, self.most = problem_set.out_of, roster.most[self.name]
         self.rows = [dict(row) for row in roster.rows]
         self.left_out: list[Row] = []
         self.kept = self.replaced = 0
@@ -52,7 +52,7 @@ class Upload:
         )
 
     def _fill(self, row: Row, files: list[Submission]) -> str:
-        """Enter a student's total, or else say why the row stays as it is."""
+        """Enter a student's total, or else say why it will not arrive."""
         if all(one.status == "empty" for one in files):
             return NOTHING
         one = counted(files)
@@ -70,12 +70,15 @@ class Upload:
             self.replaced += 1
             one.notes.append(f"{total:g} replaces the gradebook's “{held}”.")
         row[self.column] = total
-        return ""
+        is_new_zero = total == 0 and number(held) != 0
+        return ZERO if is_new_zero and self.roster.platform == "Moodle" else ""
 
     def write(self, output: Path) -> Path:
         path = output / f"upload-{self.name}.csv"
         columns = self.roster.kept(self.column)
-        csvfiles.write(path, columns, self.rows, encoding="utf-8")
+        spelt = {c: self.roster.spellings.get(c, c) for c in columns}
+        rows = [{spelt[c]: row.get(c) for c in columns} for row in self.rows]
+        csvfiles.write(path, list(spelt.values()), rows, encoding="utf-8")
         return path
 
     def remarks(self) -> list[str]:
@@ -86,12 +89,6 @@ class Upload:
                 f"It makes a new column, {self.column!r}. To fill one of the "
                 f"gradebook's, give --column. {self.roster.choices()}"
             ]
-            if self.roster.platform == "Blackboard":
-                lines.append(
-                    "Blackboard adds a new column as text worth no points, "
-                    "and leaves it out of totals. Make the column there "
-                    "first, and download the grades again."
-                )
         if self.most != self.out_of:
             lines.append(
                 f"Totals are scaled from {self.out_of:g} to the column's "
@@ -107,4 +104,6 @@ class Upload:
         for row in self.left_out:
             if row["why"] == NOTHING:
                 lines.append(f"{row['student']!r} {NOTHING} for {self.name}.")
+            if row["why"] == ZERO:
+                lines.append(f"{row['student']!r} {ZERO}.")
         return lines

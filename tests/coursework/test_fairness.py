@@ -80,3 +80,12 @@ def test_a_shortcut_costs_its_own_question_and_no_other(tmp_path, name, question
     lost = [q for q, got in zip(ANSWERS[name], marks, strict=False) if got != "5" and q != "set2-q8"]
     assert lost == [question]
     assert row["page"].count("Write it by hand") == 2 and "library shortcut" in row["notes"]
+
+
+@pytest.mark.parametrize("groups", ["None", "east", "east + north"])
+def test_blocks_that_are_wrong_or_left_to_learnq_earn_no_hidden_marks(tmp_path, groups):
+    notebook = blank("problem-set-2")
+    cell_named(notebook, "set2-q8-answer").source = f"""def q_by_blocks(table, columns, label, size):
+    east, north = table["longitude"] // size, table["latitude"] // size
+    return learning_quotient(table[columns], table[label], groups={groups})"""
+    assert float(marked(tmp_path, notebook)["automatic"]) <= 1

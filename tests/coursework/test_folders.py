@@ -24,6 +24,7 @@ from tests.coursework.made_up import (
 )
 
 pytestmark = pytest.mark.usefixtures("runs")
+CANVAS = "Student,ID,Section\nPoints Possible,,\nDoe,101,A\n"
 
 
 @pytest.fixture
@@ -102,12 +103,20 @@ def test_written_marks_survive_later_runs(folder, sheet, runs, delimiter, encodi
 @pytest.mark.parametrize(
     "comment, encoding",
     [(text, "cp1252") for text in ("é", "Naïve", "£3,000", "don’t", "Très bien", "½ mark", "Søren: não")]
-    + [("Хорошо, но коротко", "cp1251"), ("很好，但是太短了", "gbk"), ("Zoë", "utf-16")],
+    + [("Хорошо, но коротко", "utf-8"), ("很好，但是太短了", "utf-8-sig"), ("Zoë", "utf-16")],
 )
 @pytest.mark.parametrize("answer", ["", "It’s the model with “all nine” clues. " * 50], ids=["short", "long"])
 def test_a_sheet_is_read_as_a_spreadsheet_saved_it(folder, sheet, comment, encoding, answer):
     enter(sheet, encoding=encoding, mark="7", comment=comment, student_answer=answer)
     assert f"</strong> {comment}</p>" in mark(folder)["student-a.ipynb"]["page"]
+
+
+@pytest.mark.parametrize("comment, encoding", [("Хорошо, но коротко", "cp1251"), ("很好，但是太短了", "gbk")])
+def test_a_sheet_whose_encoding_is_guessed_is_kept_as_it_was_saved(folder, sheet, capsys, comment, encoding):
+    enter(sheet, encoding=encoding, mark="7", comment=comment, student_answer="")
+    assert mark(folder)["student-a.ipynb"]["written"] == "7"
+    assert "as CSV UTF-8" in capsys.readouterr().out
+    assert comment in sheet.with_name("written-as-saved.csv").read_text(encoding)
 
 
 @pytest.mark.parametrize("name", ["student-a (1).ipynb", "student-a/final.ipynb", "Smith, A.ipynb"])
@@ -198,7 +207,7 @@ def test_a_tilde_is_the_home_folder_in_every_path(folder, tmp_path, monkeypatch)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(folder)
-    hand_in(tmp_path, {"masters/problem-set-1.ipynb": SETS["problem-set-1"].master, "r.csv": "Username\nx\n"})
+    hand_in(tmp_path, {"masters/problem-set-1.ipynb": SETS["problem-set-1"].master, "r.csv": CANVAS})
     assert course.main(["mark", "--masters=~/masters", "--roster=~/r.csv", "--output=~/out", "~/class"]) == 0
     assert course.main(["release", "--output=~/copies"]) == 0
     assert (tmp_path / "out/missing.csv").exists() and (tmp_path / "copies/problem-set-1.ipynb").exists()
@@ -212,7 +221,7 @@ def test_a_name_that_the_console_cannot_show_stops_nothing(tmp_path, monkeypatch
 
 def test_a_full_disk_leaves_each_file_whole_and_the_error_names_it(tmp_path, capsys, monkeypatch):
     folder, output = tmp_path / "class", tmp_path / "class-marks"
-    hand_in(tmp_path, {"class/doe_101_5001_a.ipynb": solved(), "r.csv": "Student,ID,Section\nDoe,101,A\n"})
+    hand_in(tmp_path, {"class/doe_101_5001_a.ipynb": solved(), "r.csv": CANVAS})
     options = folder, "--roster", tmp_path / "r.csv"
     mark(*options)
     enter(output / "written.csv", mark="7")

@@ -187,7 +187,8 @@ def test_blackboard(tmp_path):
 
 def test_a_blackboard_mark_never_goes_to_a_username_that_only_ends_alike(tmp_path):
     files = {f"set_1_{name}{WHEN}_a.ipynb": solved(words=name) for name in ("j_doe", "roe")}
-    lines, left_out = sent(tmp_path, files, "Last Name,Username\nDoe,doe\nRoe,roe\n")
+    roster = "Last Name,Username,Problem set 1 [Total Pts: 50 Score] |1\nDoe,doe,\nRoe,roe,\n"
+    lines, left_out = sent(tmp_path, files, roster)
     assert lines[1:] == ["Doe,doe,", "Roe,roe,47"]
     assert left_out == {"1_j_doe": "not in the roster", "Doe (doe)": "handed nothing in"}
 
@@ -271,9 +272,9 @@ def test_what_the_gradebook_holds_is_changed_only_when_asked(tmp_path, held, opt
 
 
 def test_anonymous_moodle_work_is_matched_by_number_and_a_draft_is_held_back(tmp_path):
-    roster = """Identifier,Full name,Status,Grade
-Participant 501,Jane Doe,Submitted for grading - 2 days 3 hours late - ,
-Participant 502,Rik Roe,Draft (not submitted) - ,
+    roster = """Identifier,Full name,Status,Maximum grade,Grade
+Participant 501,Jane Doe,Submitted for grading - 2 days 3 hours late - ,50.00,
+Participant 502,Rik Roe,Draft (not submitted) - ,50.00,
 """
     files = {f"Participant_{n}_assignsubmission_file/a.ipynb": solved(words=str(n)) for n in (501, 502)}
     lines, left_out = sent(tmp_path, files, roster)
@@ -316,10 +317,88 @@ def test_canvas_feedback_is_named_by_the_two_numbers_and_is_of_the_students_kind
     assert list(tmp_path.glob("class-marks/*.zip")) == []  # it would give the old totals
 
 
-def test_blackboard_takes_a_plain_title_and_is_warned_of_a_new_column(tmp_path, capsys):
+def test_blackboard_takes_a_plain_title(tmp_path):
     files = {f"Gunnels_doe{WHEN}_a.ipynb": solved()}
     roster = "Username,Gunnels [new] (week 2) [Total Pts: 25 Score] |123\ndoe,\n"
     assert sent(tmp_path, files, roster, "--column", "gunnels [new] (week 2)")[0][1] == "doe,23.5"
-    assert "no points" not in capsys.readouterr().out
-    assert sent(tmp_path, files, roster)[0] == ["Username,problem-set-1", "doe,47"]
-    assert "text worth no points" in capsys.readouterr().out
+
+
+# For each platform: a student's file, and a roster whose assignment is out of 100.
+OUT_OF_100 = {
+    "Moodle": (
+        "Jo Doe_77_assignsubmission_file/a.ipynb",
+        "Identifier,Full name,Status,Maximum grade,Grade\nParticipant 77,Jo Doe,Submitted,100.00,\n",
+    ),
+    "Canvas": (
+        "doejo_101_5001_a.ipynb",
+        "Student,ID,Section,Problem set 1 (9)\n    Points Possible,,,100.00\nJo Doe,101,A,\n",
+    ),
+    "Blackboard": (
+        f"Set_doe{WHEN}_a.ipynb",
+        "Last Name,Username,Problem set 1 [Total Pts: 100 Score] |123\nDoe,doe,\n",
+    ),
+}
+SPELLINGS = {
+    "lower": str.lower,
+    "upper": str.upper,
+    "title": str.title,
+    "no spaces": lambda heading: heading.replace(" ", ""),
+    "more spaces": lambda heading: f" {heading} ".replace(" ", "\u00a0 "),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("platform", OUT_OF_100)
+def test_headings_are_read_in_any_case_and_spacing_and_sent_back_as_they_came(tmp_path, platform, spelling):
+    file, roster = OUT_OF_100[platform]
+    first, _, rest = roster.partition("\n")
+    first = ",".join(map(SPELLINGS[spelling], first.split(",")))
+    rest = rest.replace("Points Possible", SPELLINGS[spelling]("Points Possible"))
+    lines, left_out = sent(tmp_path, {file: solved()}, f"{first}\n{rest}")
+    assert lines[0] == first and lines[-1].endswith(",94") and not left_out
+
+
+@pytest.mark.parametrize(
+    "platform, old, new, cause",
+    [
+        ("Moodle", "Maximum grade", "Scale", "marked on a scale"),
+        ("Moodle", "Maximum grade", "Out of", "does not say what 'Grade' is out of"),
+        ("Moodle", "100.00", "", "does not say"),
+        ("Canvas", "100.00", "0.00", "does not say"),
+        ("Canvas", "    Points Possible,,,100.00\n", "", "Points Possible"),
+        ("Blackboard", "Score", "Letter", "marked on a scale"),
+        ("Blackboard", "Score", "Complete/Incomplete", "marked on a scale"),
+        ("Blackboard", "[Total Pts: 100 Score] ", "", "does not say"),
+        ("Blackboard", "Problem set 1", "Essay", "Make the column there first"),
+    ],
+)
+def test_no_upload_is_written_on_an_unknown_scale(tmp_path, capsys, runs, platform, old, new, cause):
+    file, roster = OUT_OF_100[platform]
+    hand_in(tmp_path, {"roster.csv": roster.replace(old, new), f"class/{file}": solved()})
+    assert cause in error_from(capsys, tmp_path / "class", "--roster", tmp_path / "roster.csv")
+    assert runs == [] and not list(tmp_path.rglob("upload*"))
+
+
+def test_a_zero_for_moodle_is_listed_since_its_import_may_skip_it(tmp_path, capsys):
+    file, roster = OUT_OF_100["Moodle"]
+    sent(tmp_path, {file: solved()}, roster)
+    enter(
+        tmp_path / "class-marks/overrides.csv", {"question": "problem-set-1-total"}, mark="0", reason="Late"
+    )
+    lines, left_out = sent(tmp_path, {file: solved()}, roster)
+    assert lines[1].endswith(",0") and "by hand" in left_out["Jo Doe (Participant 77)"]
+    assert "'Jo Doe (Participant 77)' has 0" in capsys.readouterr().out
+
+
+def test_a_moodle_groups_mark_and_feedback_go_to_its_members_and_nobody_else(tmp_path):
+    groups = {7: "Team A", 8: "Team B", 9: "Team B", 10: "Team 1.1", 11: "Team 11"}
+    roster = "Identifier,Full name,Group,Status,Maximum grade,Grade\n" + "".join(
+        f"Participant {n},Student {n},{group},Submitted,50,\n" for n, group in groups.items()
+    )
+    files = {
+        f"{name}_assignsubmission_file/a.ipynb": solved(words=name) for name in ("Team B_7", "Team 11_3")
+    }
+    lines, left_out = sent(tmp_path, files, roster)
+    assert [line.rpartition(",")[2] for line in lines[1:]] == ["", "47", "47", "", ""]
+    assert list(feedback(tmp_path)) == ["Team B_7_assignsubmission_file/feedback.html"]
+    assert left_out["Team 11_3"] == "not in the roster"  # a folder's name may have lost its punctuation
