@@ -41,6 +41,7 @@ parts:
     chapters:
       - file: book/coursework/index
       - file: book/instructors
+      - file: book/platforms
   - caption: Contributing
     chapters:
       - file: book/contributing

@@ -165,12 +165,13 @@ class Roster:
         self, name: str, found: list[Submission]
     ) -> dict[int | None, list[Submission]]:
         """A set's files, and those of no set. None holds those of no row."""
-        files = defaultdict(list)
+        files: dict[int | None, list[Submission]] = defaultdict(list)
         ids = [one.sender.id for one in found if one.set_name == name]
         shared = commonprefix([each for each in ids if each]).count("_")
         for one in found:
             if one.set_name in (name, ""):
-                for place in self._places_of(one, shared) or [None]:
+                places: list[int | None] = [*self._places_of(one, shared)]
+                for place in places or [None]:
                     files[place].append(one)
         return files
 
