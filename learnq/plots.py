@@ -1,6 +1,7 @@
-"""The figures that the book and the report share. Each takes ``ax=None`` and returns the Axes."""
+"""Figures of a table and its results. Each takes ``ax=None`` and returns the Axes."""
 
 from collections.abc import Iterable
+from os.path import commonprefix
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -14,7 +15,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from learnq._bayes.bandwidths import scott
 from learnq._bayes.kde import KDE
-from learnq._support.drawing import SHORT, distinct, plain
+from learnq._support.notes import printable
 from learnq._tables.columns import LARGEST
 from learnq._tables.labels import encode, split_label
 from learnq._tables.measurements import spread_of
@@ -27,6 +28,7 @@ _BLUE, _VERMILION = "#0072B2", "#D55E00"
 _PALETTE = [_BLUE, _VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 # The outcome that one hopes to catch is vermilion in every figure.
 _FLAGGED = {"1", "1.0", "true", "yes", "bad", "default", "churned", "spam", "rejected"}
+_LONG, _SHORT = 32, 20  # letters of a name: where it has the figure's width, and where it shares it
 _LINES = ["-", "--", "-.", ":"]
 _MOST_LEVELS = 12  # a number with no more values than this is drawn as a category
 _MOST_OVERLAID, _MOST_CLASSES = 6, 30  # more classes than the first get a row each; the second fills a screen
@@ -85,7 +87,7 @@ def class_densities(
     drawn = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_CLASSES])
     members, in_rows = {classes[c]: codes == c for c in drawn}, len(drawn) > _MOST_OVERLAID
     ax = _axes(ax, max(3.8, 1.8 + _ROW_HEIGHT * len(drawn)))
-    name, numbers = "value" if raw.name == 0 else plain(raw.name), pd.Series(typed.values)
+    name, numbers = "value" if raw.name == 0 else _plain(raw.name), pd.Series(typed.values)
     as_levels = (
         typed.column.levels is not None or raw.dtype == "category" or numbers.nunique() <= _MOST_LEVELS
     )
@@ -94,16 +96,16 @@ def class_densities(
     else:
         seconds, unit = _unit(ax, raw, typed)
         _draw_curves(ax, numbers.rename(name + unit) / seconds, members, bandwidth, histogram)
-    title = "" if label.name == "y" else plain(label.name)
+    title = "" if label.name == "y" else _plain(label.name)
     if in_rows:
         some = f"\n(the {len(drawn)} largest of {len(classes)} classes)" if len(drawn) < len(classes) else ""
         ax.set_ylabel((title or "class") + some)
         return ax
     # A small legend finds an empty corner among curves. Any other could hide the data, so it goes above.
-    is_long = max(map(len, [*distinct(classes), title])) > 14
+    is_long = max(map(len, [*_distinct(classes), title])) > 14
     above: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 1 if is_long else 2}
     place = above if as_levels or histogram or is_long or len(classes) > 3 else {}
-    ax.legend(ax.lines or ax.containers, distinct(classes), title=title or None, **place)
+    ax.legend(ax.lines or ax.containers, _distinct(classes), title=title or None, **place)
     return ax
 
 
@@ -144,7 +146,7 @@ def _draw_curves(ax: Axes, values: pd.Series, members: dict, bandwidth: Any, his
         else:
             ax.fill_between(grid, floor, floor + scale * density, color=colour, alpha=0.12, linewidth=0)
     if in_rows:
-        ax.set_yticks(range(len(names)), distinct(names, SHORT), va="baseline")
+        ax.set_yticks(range(len(names)), _distinct(names, _SHORT), va="baseline")
     ax.set_ylim(bottom=0)
 
 
@@ -185,14 +187,14 @@ def _draw_bars(ax: Axes, shares: pd.DataFrame, column: str) -> None:
     positions = np.arange(len(shares))
     for c, (name, heights) in enumerate(shares.items()):
         ax.barh(positions + c * thickness, heights, thickness, color=colours[name])
-    ax.set_yticks(positions + 0.4 - thickness / 2, distinct(shares.index, SHORT))
+    ax.set_yticks(positions + 0.4 - thickness / 2, _distinct(shares.index, _SHORT))
     ax.yaxis.set_inverted(True)
     ax.set(xlabel="share of the class", ylabel=column)
 
 
 def _draw_grid(ax: Axes, shares: pd.DataFrame, column: str) -> None:
     cells = ax.pcolormesh(shares.T, cmap="Blues", vmin=0)
-    levels, classes = (distinct(names, SHORT) for names in shares.axes)
+    levels, classes = (_distinct(names, _SHORT) for names in shares.axes)
     ax.set_xticks(np.arange(len(levels)) + 0.5, levels, rotation=90)
     ax.set_yticks(np.arange(len(classes)) + 0.5, classes)
     ax.yaxis.set_inverted(True)
@@ -254,7 +256,7 @@ def importance(table: pd.DataFrame, *, most: int = 15, ax: Axes | None = None) -
         q, low, high = shown[[name, f"{name}_low", f"{name}_high"]].to_numpy().T
         ax.barh(positions + shift, q, 0.38, color=colour, label=title)
         ax.hlines(positions + shift, low, high, color="black", linewidth=1)  # Q can lie outside its interval
-    ax.set_yticks(positions, distinct(shown.index))
+    ax.set_yticks(positions, _distinct(shown.index))
     ax.yaxis.set_inverted(True)
     ax.axvline(0, color="black", linewidth=0.8)
     ax.set(xlabel="Q, with 95% interval", ylabel="column")
@@ -275,5 +277,23 @@ def _with_diagonal(ax: Axes | None, meaning: str) -> Axes:
 
 def _entry(label: Any) -> str:
     """matplotlib leaves a label that starts with an underscore out of the legend."""
-    text = plain(label)
+    text = _plain(label)
     return f" {text}" if text.startswith("_") else text
+
+
+def _distinct(names: Any, longest: int = _LONG) -> list[str]:
+    """Names for one axis. If cutting them would make two alike, cut the opening that those share."""
+    labels = [_plain(name, longest) for name in names]
+    if len(set(labels)) == len(labels):
+        return labels
+    alike = {str(name) for name, label in zip(names, labels, strict=True) if labels.count(label) > 1}
+    shared = commonprefix(list(alike)).rpartition(" ")[0]
+    return [_plain(f"…{str(n)[len(shared) :]}" if shared and str(n) in alike else n, longest) for n in names]
+
+
+def _plain(text: Any, longest: int = _LONG) -> str:
+    """Users' text stays text: matplotlib would read what lies between dollar signs as mathematics."""
+    line = printable(" ".join(str(text).split()))
+    if len(line) > longest:  # long names often differ only at the end, so cut from the middle
+        line = f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
+    return line.replace("$", r"\$")

@@ -9,12 +9,11 @@ import pandas as pd
 
 from learnq._diagnostics import leak_notes, people_notes
 from learnq._kernel_bayes import column_q
-from learnq._questions.estimates import notes_on, settle_folds, with_interval
+from learnq._questions.quotient import notes_on, settle_folds, with_interval
 from learnq._quotient.crossval import CrossValidation, set_up
-from learnq._quotient.fitting import fit
+from learnq._quotient.fitting import Training, fit
 from learnq._quotient.heldout import difference
 from learnq._quotient.scoring import Predictions, gather, hold_out, score
-from learnq._quotient.training import Training
 from learnq._support.notes import announce
 from learnq._support.progress import run_each
 from learnq._tables.amounts import CLASSIFICATION
@@ -53,8 +52,7 @@ def q_classif(X: Any, y: Any) -> np.ndarray:
 
 
 def quick_scores(problem: Problem) -> np.ndarray:
-    width = len(problem.columns)
-    return np.array(run_each(lambda j: column_q(problem, j), range(width), width, "Columns", None))
+    return np.array(run_each(partial(column_q, problem), range(len(problem.typed)), "Columns", None))
 
 
 def feature_importance(
@@ -113,28 +111,24 @@ def rank_columns(crossval: CrossValidation, estimator: Any) -> pd.DataFrame:
         single = crossval.with_columns([name])
         return with_interval(single, score(single, estimator), estimator)
 
-    by_columns, _ = hold_out(crossval, partial(_without_each, crossval, estimator), "Without each")
+    def without_each(training: Training, test: np.ndarray) -> Predictions:
+        """One fold's predictions from all the columns, and then without each of them."""
+        fitted = fit(crossval, estimator, training)
+        predictions = [fitted.predict(test)]
+        for column in range(len(names)):
+            if fitted.without is not None:
+                predict = fitted.without(column)
+            else:
+                predict = fit(crossval.with_columns(list(names.delete(column))), estimator, training).predict
+            predictions.append(predictions[0] if predict is None else predict(test))
+        return predictions, ()
+
+    by_columns, _ = hold_out(crossval, without_each, "Without each")
     whole, *without = (gather(crossval, by_fold) for by_fold in by_columns)
-    singles = run_each(alone, names, len(names), "Columns alone", crossval.n_jobs)
+    singles = run_each(alone, names, "Columns alone", crossval.n_jobs)
     rows = [(*single, *difference(whole, rest)) for single, rest in zip(singles, without, strict=True)]
     headings = ["q_alone", "q_alone_low", "q_alone_high", "q_unique", "q_unique_low", "q_unique_high"]
     table = pd.DataFrame(rows, names.to_flat_index().rename("column"), headings)
     # Rounded, so that columns which tie keep the order that they have in the table.
     larger = table[["q_alone", "q_unique"]].max(axis=1).round(6).to_numpy()
     return table.iloc[np.argsort(-larger, kind="stable")]
-
-
-def _without_each(
-    crossval: CrossValidation, estimator: Any, training: Training, test: np.ndarray
-) -> Predictions:
-    """One fold's predictions from all the columns, and then without each of them."""
-    names, fitted = crossval.problem.names, fit(crossval, estimator, training)
-    whole = fitted.predict(test)
-
-    def without(column: int) -> np.ndarray:
-        if fitted.without is None:
-            return fit(crossval.with_columns(list(names.delete(column))), estimator, training).predict(test)
-        predict = fitted.without(column)
-        return whole if predict is None else predict(test)
-
-    return [whole, *map(without, range(len(names)))], fitted.notes

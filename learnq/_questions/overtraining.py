@@ -10,14 +10,13 @@ import numpy as np
 from scipy.special import softmax
 
 from learnq._diagnostics import choose_folds
-from learnq._questions.estimates import notes_on
+from learnq._questions.quotient import notes_on
 from learnq._quotient.baseline import losses_of
 from learnq._quotient.crossval import CrossValidation, set_up
-from learnq._quotient.fitting import fit
+from learnq._quotient.fitting import Training, fit
 from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.result import note_lines
 from learnq._quotient.scoring import Predictions, gather, hold_out, score
-from learnq._quotient.training import Training
 from learnq._support.notes import Note, announce, significant
 from learnq._tables.amounts import CLASSIFICATION, REGRESSION
 
@@ -25,15 +24,11 @@ from learnq._tables.amounts import CLASSIFICATION, REGRESSION
 FAR_BELOW, WORSE = 0.10, 0.03
 _MEANINGS = {
     "sound": "On new rows it does about as well as the reference, or better.",
-    "memorised": (
-        "On new rows it does about as well as the reference, or better, so this is no reason to reject it. "
-        "Only its training loss is too good to be true: judge it by the held-out one."
-    ),
+    "memorised": "On new rows it does about as well as the reference, or better, so this is no reason to "
+    "reject it. Only its training loss is too good to be true: judge it by the held-out one.",
     "overtrained": "It is better than the reference on its training rows, and worse on new ones.",
-    "overconfident": (
-        "It is worse than the reference on new rows, mostly because its probabilities are too near 0 and 1. "
-        "Calibrate it."
-    ),
+    "overconfident": "It is worse than the reference on new rows, mostly because its probabilities are too "
+    "near 0 and 1. Calibrate it.",
     "underfit": "It is worse than the reference on new rows, and no better even on its training rows.",
 }
 
@@ -71,15 +66,12 @@ class OvertrainingCheck:
     _task: str = CLASSIFICATION
 
     def __repr__(self) -> str:
-        title, shown = (
-            ("Squared loss", significant) if self._task == REGRESSION else ("Loss in nats", "{:z.3f}".format)
-        )
-        lines = [
-            textwrap.fill(f"Verdict: {self.verdict}. {_MEANINGS[self.verdict]}", 78),
-            f"{title}: training {shown(self.train_loss)}, held-out {shown(self.heldout_loss)}, "
-            f"reference {shown(self.reference_loss)}, baseline {shown(self.baseline_loss)}",
-        ]
-        return "\n".join(lines + note_lines(self.notes))
+        title = "Squared loss" if self._task == REGRESSION else "Loss in nats"
+        shown = significant if self._task == REGRESSION else "{:z.3f}".format
+        losses = map(shown, [self.train_loss, self.heldout_loss, self.reference_loss, self.baseline_loss])
+        figures = "{}: training {}, held-out {}, reference {}, baseline {}".format(title, *losses)
+        verdict = textwrap.fill(f"Verdict: {self.verdict}. {_MEANINGS[self.verdict]}", 78)
+        return "\n".join([verdict, figures, *note_lines(self.notes)])
 
 
 def check_overtraining(
@@ -132,18 +124,15 @@ def check_overtraining(
         raise ValueError("cv='resubstitution' holds no rows out, so it cannot show overtraining. Pass cv=5.")
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
     crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator, reference], task=task, **roles)
-    own, guides = (
-        cache(partial(_on_both_sides, estimator=estimator)),
-        cache(partial(score, estimator=reference)),
-    )
+    own = cache(partial(_on_both_sides, estimator=estimator))
+    guides = cache(partial(score, estimator=reference))
     # Either model may be the one that is fooled by rows that depend on each other.
     choice = choose_folds(crossval, lambda folds: max(own(folds)[0], guides(folds), key=lambda one: one.q))
     (heldout, train_loss), guide = own(choice.crossval), guides(choice.crossval)
     notes = [*notes_on(choice), *heldout.notes, *guide.notes, *map(Note, _remarks(heldout, guide))]
     losses = train_loss, heldout.loss, guide.loss, guide.baseline_loss
-    return OvertrainingCheck(
-        *losses, _verdict(train_loss, heldout, guide), announce(notes), crossval.problem.task
-    )
+    verdict = _verdict(train_loss, heldout, guide)
+    return OvertrainingCheck(*losses, verdict, announce(notes), crossval.problem.task)
 
 
 def _remarks(heldout: HeldOut, guide: HeldOut) -> Iterator[str]:
@@ -176,11 +165,8 @@ def _verdict(train_loss: float, heldout: HeldOut, guide: HeldOut) -> str:
     far_below = train_loss < min(guide.loss, heldout.loss) - FAR_BELOW * guide.baseline_loss
     if behind <= WORSE or behind_low <= 0:
         return "memorised" if far_below else "sound"
-    if (
-        not far_below
-        and heldout.baseline.task == CLASSIFICATION
-        and _scaled_q(heldout) > guide.q - behind / 2
-    ):
+    has_probabilities = heldout.baseline.task == CLASSIFICATION
+    if has_probabilities and not far_below and _scaled_q(heldout) > guide.q - behind / 2:
         return "overconfident"
     return "overtrained" if train_loss < guide.loss else "underfit"
 

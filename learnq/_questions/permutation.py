@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from learnq._questions.estimates import is_default, notes_on, settle_folds
+from learnq._questions.quotient import notes_on, settle_folds
 from learnq._quotient.crossval import set_up
 from learnq._quotient.folds import is_number_of_folds
 from learnq._quotient.result import note_lines
@@ -43,12 +43,9 @@ class PermutationTest:
     notes: tuple[str, ...]
 
     def __repr__(self) -> str:
-        null = self.null_distribution
-        lines = [
-            f"Q = {self.statistic:z.3f}, p = {self.pvalue:.3g}",
-            f"{len(null)} shuffles gave Q from {null.min():z.3f} to {null.max():z.3f}",
-        ]
-        return "\n".join(lines + note_lines(self.notes))
+        null, headline = self.null_distribution, f"Q = {self.statistic:z.3f}, p = {self.pvalue:.3g}"
+        shuffles = f"{len(null)} shuffles gave Q from {null.min():z.3f} to {null.max():z.3f}"
+        return "\n".join([headline, shuffles, *note_lines(self.notes)])
 
 
 def permutation_test(
@@ -90,13 +87,9 @@ def permutation_test(
     0.05
     """
     if not isinstance(n_permutations, int | np.integer) or n_permutations < 1:
-        raise ValueError(
-            f"n_permutations={n_permutations!r} cannot be used. Pass a whole number, such as 99."
-        )
+        raise ValueError(f"n_permutations={n_permutations!r} is unusable. Pass a whole number, such as 99.")
     roles = {"groups": groups, "time": time}
-    crossval = set_up(
-        X, y, cv, random_state, n_jobs, independent, task=task, keeps_dates=is_default(estimator), **roles
-    )
+    crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator], task=task, **roles)
     choice = settle_folds(crossval, estimator)
     crossval, problem, real = choice.crossval, choice.crossval.problem, choice.heldout
 
@@ -112,7 +105,7 @@ def permutation_test(
         return score(shuffled, estimator).q
 
     generators = np.random.default_rng(random_state).spawn(n_permutations)
-    null = np.array(run_each(shuffled_q, generators, n_permutations, "Shuffles", n_jobs))
+    null = np.array(run_each(shuffled_q, generators, "Shuffles", n_jobs))
     as_good = np.sum(null >= real.q - 1e-12)  # a tie counts, even if rounding has broken it
     pvalue = (1 + as_good) / (1 + n_permutations)
     return PermutationTest(real.q, float(pvalue), null, announce(notes_on(choice)))

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnq._questions.estimates import notes_on, settle_folds, with_interval
+from learnq._questions.quotient import notes_on, settle_folds, with_interval
 from learnq._quotient.crossval import CrossValidation, set_up
 from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import score
@@ -60,7 +60,7 @@ def compare_subsets(
     used = list(dict.fromkeys(name for _, names in named for name in names))  # each once, in order
     choice = settle_folds(_dropping_all_but(used, crossval), estimator)
     narrower = [choice.crossval.with_columns(names) for _, names in named]
-    results = run_each(partial(score, estimator=estimator), narrower, len(named), "Subsets", n_jobs)
+    results = run_each(partial(score, estimator=estimator), narrower, "Subsets", n_jobs)
     best = max(results, key=lambda result: result.q)
     rows = []
     for subset, result in zip(narrower, results, strict=True):
@@ -68,9 +68,8 @@ def compare_subsets(
         rows.append((*with_interval(subset, result, estimator), *behind))
     titles = pd.Index([title for title, _ in named], name="subset", tupleize_cols=False)
     table = pd.DataFrame(rows, titles, ["q", "q_low", "q_high", "behind", "behind_low", "behind_high"])
-    table.attrs["notes"] = announce(
-        [*notes_on(choice), *(note for result in results for note in result.notes)]
-    )
+    notes = [*notes_on(choice), *(note for result in results for note in result.notes)]
+    table.attrs["notes"] = announce(notes)
     return table
 
 
@@ -81,13 +80,10 @@ def _dropping_all_but(names: list[Hashable], crossval: CrossValidation) -> Cross
 
 
 def _named(subsets: Any) -> list[tuple[Hashable, list[Hashable]]]:
-    def distinct(names: Any) -> list[Hashable]:
-        return list(dict.fromkeys(as_names(names)))
-
     if isinstance(subsets, Mapping):
-        named = [(title, distinct(names)) for title, names in subsets.items()]
+        named = [(title, list(dict.fromkeys(as_names(names)))) for title, names in subsets.items()]
     else:
-        lists = [distinct(subsets)] if isinstance(subsets, str) else [distinct(names) for names in subsets]
+        lists = [list(dict.fromkeys(as_names(names))) for names in as_names(subsets)]
         named = [(" + ".join(map(str, names)) or "(none)", names) for names in lists]
     if not named:
         raise ValueError("subsets is empty. Pass lists of column names, such as [['age'], ['age', 'job']].")
@@ -139,9 +135,7 @@ def select_features(
     ['activity']
     """
     if max_features is not None and (max_features < 1 or max_features % 1):
-        raise ValueError(
-            f"max_features={max_features} cannot be used. Pass a whole number of 1 or more, or leave it out."
-        )
+        raise ValueError(f"max_features={max_features} cannot be used. Pass a whole number of 1 or more.")
     roles = {"groups": groups, "time": time, "counts": counts, "sample_weight": sample_weight}
     crossval = set_up(X, y, cv, random_state, n_jobs, independent, [estimator], task=task, **roles)
     choice = settle_folds(crossval, estimator)
@@ -152,7 +146,7 @@ def select_features(
         return score(choice.crossval.with_columns([*chosen, name]), estimator)
 
     while remaining and len(chosen) != max_features:
-        results = run_each(score_with, remaining, len(remaining), f"Step {len(chosen) + 1}", n_jobs)
+        results = run_each(score_with, remaining, f"Step {len(chosen) + 1}", n_jobs)
         best = max(results, key=lambda result: result.q)
         if best.q - so_far < min_gain:
             break

@@ -23,6 +23,7 @@ FITTING_ERROR = 2.0
 NATS_OF_AN_AMOUNT = 0.5
 # With time, the baseline answers from all of the past or, if the label drifts, from its latest part.
 RECENT_SHARES = 0.5 ** np.arange(7)
+BY_ROW = ("rows", "codes", "targets", "cases", "mass")  # what a baseline takes from its table
 
 Rows = np.ndarray | slice
 Answers = tuple[np.ndarray, np.ndarray]  # each row's loss, and its guess
@@ -69,10 +70,7 @@ class Baseline:
     def of(cls, problem: Problem, folds: Sequence[Fold], scored: Rows) -> "Baseline":
         if np.ptp(problem.targets[scored]) == 0:
             same = "is of one class" if problem.amounts is None else "has the same amount"
-            raise ValueError(
-                f"Every test row {same}, so Q is undefined. Use stratified folds or, with time, "
-                "check that it is when each row was recorded."
-            )
+            raise ValueError(f"Every test row {same}, so Q is undefined. Stratify the folds, or check time.")
         if problem.times is None:
             losses, guesses = _without_columns(problem, scored, scored)
         else:
@@ -80,18 +78,14 @@ class Baseline:
             forecasts = [_from_the_past(problem, problem.times, folds, share) for share in RECENT_SHARES]
             best = min(forecasts, key=lambda forecast: problem.mass @ forecast[0])
             losses, guesses = (values[scored] for values in best)
+        by_row = {name: getattr(problem, name)[scored] for name in BY_ROW}
+        of_table: dict[str, Any] = {
+            "task": problem.task,
+            "classes": problem.classes,
+            "n_in_table": problem.n_cases,
+        }
         return cls(
-            task=problem.task,
-            rows=problem.rows[scored],
-            codes=problem.codes[scored],
-            classes=problem.classes,
-            targets=problem.targets[scored],
-            losses=losses,
-            guesses=guesses,
-            clusters=clusters_of(problem, scored),
-            n_in_table=problem.n_cases,
-            cases=problem.cases[scored],
-            mass=problem.mass[scored],
+            **by_row, **of_table, losses=losses, guesses=guesses, clusters=clusters_of(problem, scored)
         )
 
     def within(self, inside: np.ndarray) -> "Baseline":
@@ -99,18 +93,10 @@ class Baseline:
         targets, mass = self.targets[inside], self.mass[inside]
         summary = np.average(targets, weights=mass) if self.task == REGRESSION else np.bincount(targets, mass)
         losses, guesses = _answering_with(summary, targets)
-        return replace(
-            self,
-            rows=self.rows[inside],
-            codes=self.codes[inside],
-            targets=targets,
-            losses=losses,
-            guesses=guesses,
-            # Within one cluster the rows are all there is to go on.
-            clusters=[cluster[inside] for cluster in self.clusters if np.ptp(cluster[inside]) > 0],
-            cases=self.cases[inside],
-            mass=mass,
-        )
+        by_row = {name: getattr(self, name)[inside] for name in BY_ROW}
+        # Within one cluster the rows are all there is to go on.
+        clusters = [cluster[inside] for cluster in self.clusters if np.ptp(cluster[inside]) > 0]
+        return replace(self, **by_row, losses=losses, guesses=guesses, clusters=clusters)
 
     def mean(self, values: np.ndarray) -> float:
         """The mean over the scored cases, as an estimate of the population's."""
@@ -150,9 +136,7 @@ class Baseline:
         ratio = self.mean(numerators) / self.mean(denominators)
         influence = self.mass * (numerators - ratio * denominators)  # of all of a row's cases together
         # The cases of one row are independent, unless they share a cluster.
-        squares = cluster_squares(
-            influence if self.clusters else influence / np.sqrt(self.cases), self.clusters
-        )
+        squares = cluster_squares(influence / (1 if self.clusters else np.sqrt(self.cases)), self.clusters)
         variance = squares * self._n_units / max(self._n_units - 1, 1)
         return float(np.sqrt(variance) / np.sum(self.mass * denominators))
 
@@ -167,9 +151,7 @@ class Baseline:
     def margin(self, standard_error: float, confidence_level: float) -> float:
         """Half the width of an interval, from Student's t. Fewer clusters make it wider."""
         if not 0 < confidence_level < 1:
-            raise ValueError(
-                f"confidence_level={confidence_level} is not between 0 and 1. For 95%, pass 0.95."
-            )
+            raise ValueError(f"confidence_level={confidence_level} is not within 0 to 1. For 95%, pass 0.95.")
         return float(stdtrit(max(self._n_units - 1, 1), (1 + confidence_level) / 2) * standard_error)
 
 

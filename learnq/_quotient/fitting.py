@@ -14,11 +14,27 @@ from learnq._models import default_model, others
 from learnq._models.population import population_posterior
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.given import seeded_splitter
-from learnq._quotient.training import Predict, Training
 from learnq._support.notes import Note, listed
 from learnq._tables.estimator import with_uniform_names
 from learnq._tables.inputs import TypedEstimator, TypedRows
 from learnq._tables.problem import Problem
+from learnq._tables.sampling import draw, relative
+
+Predict = Callable[[np.ndarray], np.ndarray]  # from rows of the table to a row of predictions for each
+
+
+class Training:
+    """The cases of one fit."""
+
+    def __init__(self, problem: Problem, train: np.ndarray, most: int | None, seed: int | None) -> None:
+        # `rows` repeats each of the fold's training rows once for every case that is used.
+        self.offered, self.rows, self.notes = train, train, []
+        weights = None if problem.weights is None else problem.weights[train]
+        if most is not None:
+            self.rows, weights = draw(problem, train, most, seed)
+            text = f"Each fit used a random subsample of about {most:,} cases; every test case is scored."
+            self.notes = [Note(text)] if problem.cases[train].sum() > most else []
+        self.weights = None if weights is None else relative(weights)
 
 
 @dataclass(frozen=True)
@@ -36,9 +52,8 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
     """Fit a fresh copy of the estimator. None stands for the task's default."""
     problem, rows, seed = crossval.problem, training.rows, crossval.random_state
     is_amount = problem.amounts is not None
-    model = _seeded(
-        others.fresh_copy(default_model(problem) if estimator is None else estimator, is_amount), seed
-    )
+    estimator = default_model(problem) if estimator is None else estimator
+    model = _seeded(others.fresh_copy(estimator, is_amount), seed)
     if np.ptp(problem.targets[rows]) == 0 or not problem.typed:  # there is nothing to learn from
         model = dummy.DummyRegressor() if is_amount else dummy.DummyClassifier()
     lost_weights = None if others.asking_for("sample_weight", model) else training.weights
@@ -67,9 +82,8 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
     _train(model, inputs(rows), y, problem, training)
     notes = tuple(map(Note, getattr(model, "notes_", ())))
     if lost_weights is not None:
-        return Fit(
-            model, population_posterior(partial(predict, model), problem, rows, lost_weights, seed), notes
-        )
+        corrected = population_posterior(partial(predict, model), problem, rows, lost_weights, seed)
+        return Fit(model, corrected, notes)
     return Fit(model, partial(predict, model), notes, without if hasattr(model, "without") else None)
 
 
@@ -88,18 +102,16 @@ def _train(model: Any, X: Any, y: np.ndarray, problem: Problem, training: Traini
     by_row = {"groups": problem.groups_for_fit(training.rows), "time": problem.times}
     offered = {name: values[training.rows] for name, values in by_row.items() if values is not None}
     offered |= {} if training.weights is None else {"sample_weight": training.weights}
+    asked = {argument: offered[name] for name in offered for argument in others.asking_for(name, model)}
     try:
-        model.fit(
-            X, y, **{asked: offered[name] for name in offered for asked in others.asking_for(name, model)}
-        )
+        model.fit(X, y, **asked)
     except ValueError as error:
         # scikit-learn says that it met text, a missing value or an infinity, but not in which column.
-        names = [
-            t.column.name for t in problem.typed if t.kind != "number" or not np.isfinite(t.values).all()
-        ]
-        if not names or not re.search("could not convert|contains NaN|contains infinity", str(error)):
+        is_plain = [one.kind == "number" and np.isfinite(one.values).all() for one in problem.typed]
+        if all(is_plain) or not re.search("could not convert|contains NaN|contains infinity", str(error)):
             raise
         raise ValueError(
             f"{type(model).__name__} cannot read the text, missing values or infinities in column "
-            f"{listed(names)}. Put it in a pipeline after an encoder and an imputer, or use the default."
+            f"{listed(problem.names[~np.array(is_plain)])}. Put it in a pipeline after an encoder and an "
+            "imputer, or use the default."
         ) from error

@@ -71,24 +71,21 @@ def _grouped_folds(codes: np.ndarray, groups: np.ndarray, n_folds: int, seed: in
     return [fold for fold in StratifiedGroupKFold(n_folds).split(codes, codes, renumbered) if len(fold[1])]
 
 
-def _forward_folds(
-    times: np.ndarray, groups: np.ndarray | None, n_folds: int, seed: int | None
-) -> list[Fold]:
+def _forward_folds(times: np.ndarray, groups: Any, n_folds: int, seed: int | None) -> list[Fold]:
     """Cut the later rows into stretches, and test each on a fit to all that came before it."""
     stretch = cut_by_time(times, np.linspace(FIRST_PAST, 1, n_folds + 1)[:-1])
     folds = [(np.flatnonzero(stretch < k), np.flatnonzero(stretch == k)) for k in range(1, stretch.max() + 1)]
     if groups is not None:
         part = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % GROUP_PARTS
-        folds = [fold for past, future in folds for fold in _with_new_groups(past, future, groups, part)]
+        folds = [smaller for fold in folds for smaller in _with_new_groups(fold, groups, part)]
     if not folds:
         raise ValueError("No group has rows that are later than another group's. Leave out time or groups.")
     return folds
 
 
-def _with_new_groups(
-    past: np.ndarray, future: np.ndarray, groups: np.ndarray, part: np.ndarray
-) -> list[Fold]:
+def _with_new_groups(fold: Fold, groups: np.ndarray, part: np.ndarray) -> list[Fold]:
     """Take the test rows' groups out of the past. If that would take much of it, test a part at a time."""
+    past, future = fold
     tests = [future]
     if np.isin(groups[past], groups[future]).mean() > 1 / GROUP_PARTS:
         tests = [future[part[future] == k] for k in np.unique(part[future])]

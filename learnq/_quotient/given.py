@@ -29,10 +29,8 @@ def given_folds(problem: Problem, cv: Any, random_state: int | None) -> tuple[Se
     elif hasattr(cv, "get_n_splits") and not isinstance(cv, type):
         folds = _split(problem, seeded_splitter(cv, random_state))
     else:
-        raise ValueError(
-            f"cv={cv!r} cannot be used. Pass a number of folds (2 or more), a scikit-learn splitter, "
-            "'loo' or 'resubstitution'."
-        )
+        choices = "a number of folds (2 or more), a scikit-learn splitter, 'loo' or 'resubstitution'"
+        raise ValueError(f"cv={cv!r} cannot be used. Pass {choices}.")
     if problem.times is not None:
         folds = [_strictly_forward(fold, problem.times) for fold in folds if len(fold[1])]
     if not folds or any(len(train) == 0 or len(test) == 0 for train, test in folds):
@@ -65,10 +63,7 @@ def _strictly_forward(fold: Fold, times: np.ndarray) -> Fold:
     """Equal times stay on one side, so rows from the first test row's time do not train."""
     train, test = fold
     if np.any(times[train] > times[test].min()):
-        raise ValueError(
-            "cv trains on rows that are later than its test rows, which time forbids. "
-            "Pass a number of folds, or TimeSeriesSplit."
-        )
+        raise ValueError("cv trains on rows later than its test rows. Pass a number, or TimeSeriesSplit.")
     return train[times[train] < times[test].min()], test
 
 
@@ -82,10 +77,8 @@ def _without_dropped_rows(folds: Any, problem: Problem) -> list[Fold]:
     try:
         return [(renumber(train), renumber(test)) for train, test in folds]
     except (TypeError, ValueError, IndexError):
-        raise ValueError(
-            f"cv must list (train, test) pairs of row positions, from 0 to {len(positions) - 1:,}. "
-            "If yours are index labels, convert them with X.index.get_indexer."
-        ) from None
+        wanted = f"(train, test) pairs of row positions, from 0 to {len(positions) - 1:,}"
+        raise ValueError(f"cv must list {wanted}. Convert index labels with X.index.get_indexer.") from None
 
 
 class _LeaveOneOut(Sequence):

@@ -76,11 +76,8 @@ class LearningQuotient:
     def predictions(self) -> pd.Series:
         """The held-out amount, or the likeliest class, of each of ``rows``, which are its index."""
         predicted = _by_callers_row(self._heldout.predicted, self._heldout.baseline)
-        values = (
-            predicted[:, 0]
-            if self.task == REGRESSION
-            else self._heldout.baseline.classes[predicted.argmax(axis=1)]
-        )
+        classes = self._heldout.baseline.classes
+        values = predicted[:, 0] if self.task == REGRESSION else classes[predicted.argmax(axis=1)]
         return pd.Series(values, self.rows, name="prediction", copy=True)
 
     def confidence_interval(self, confidence_level: float = 0.95) -> tuple[float, float]:
@@ -92,24 +89,14 @@ class LearningQuotient:
         return self._interval(confidence_level)
 
     def __repr__(self) -> str:
-        low, high = self.confidence_interval()
-        lines = [
-            f"Q = {self.q:z.3f}  (95% interval {low:z.3f} to {high:z.3f})",
-            f"{_losses(self)}, on {_size(self)}",
-        ]
-        return "\n".join(lines + note_lines(self.notes))
-
-
-def _losses(result: LearningQuotient) -> str:
-    if result.task == REGRESSION:
-        errors = significant(result.loss**0.5), significant(result.baseline_loss**0.5)
-        return "Root mean squared error {}, against {} for the mean".format(*errors)
-    return f"L0 = {result.baseline_loss:.3f} nats, L = {result.loss:.3f} nats"
-
-
-def _size(result: LearningQuotient) -> str:
-    n_cases, n_rows = result._heldout.baseline.n_cases, len(result.rows)
-    return f"{n_rows:,} rows" if n_cases == n_rows else f"{n_cases:,} cases in {n_rows:,} rows"
+        (low, high), n_cases = self.confidence_interval(), self._heldout.baseline.n_cases
+        size = ("" if n_cases == len(self.rows) else f"{n_cases:,} cases in ") + f"{len(self.rows):,} rows"
+        losses = f"L0 = {self.baseline_loss:.3f} nats, L = {self.loss:.3f} nats"
+        if self.task == REGRESSION:
+            error, of_mean = significant(self.loss**0.5), significant(self.baseline_loss**0.5)
+            losses = f"Root mean squared error {error}, against {of_mean} for the mean"
+        headline = f"Q = {self.q:z.3f}  (95% interval {low:z.3f} to {high:z.3f})"
+        return "\n".join([headline, f"{losses}, on {size}", *note_lines(self.notes)])
 
 
 def note_lines(notes: tuple[str, ...]) -> list[str]:
@@ -120,17 +107,8 @@ def as_result(heldout: HeldOut, interval: Interval, notes: tuple[str, ...]) -> L
     baseline = heldout.baseline
     rows, row_losses = baseline.rows[_first_of_each(baseline.rows)], _by_callers_row(heldout.losses, baseline)
     rows.flags.writeable = row_losses.flags.writeable = False
-    return LearningQuotient(
-        q=heldout.q,
-        loss=heldout.loss,
-        baseline_loss=heldout.baseline_loss,
-        row_losses=row_losses,
-        rows=rows,
-        standard_error=heldout.standard_error,
-        notes=notes,
-        _heldout=heldout,
-        _interval=interval,
-    )
+    figures = heldout.q, heldout.loss, heldout.baseline_loss
+    return LearningQuotient(*figures, row_losses, rows, heldout.standard_error, notes, heldout, interval)
 
 
 def _first_of_each(rows: np.ndarray) -> np.ndarray:

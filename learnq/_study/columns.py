@@ -13,8 +13,7 @@ from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.words import SMOOTHING, word_log_ratios
 from learnq._questions.importance import quick_scores, rank_columns
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.fitting import fit
-from learnq._quotient.training import Training
+from learnq._quotient.fitting import Training, fit
 from learnq._study.segments import named_bands
 from learnq._support.notes import Note
 from learnq._tables.labels import class_shares
@@ -38,9 +37,8 @@ def rank(crossval: CrossValidation) -> tuple[pd.DataFrame, tuple[str, ...], list
         crossval = crossval.with_problem(fewer) if len(problem.codes) > most else crossval.limited(most)
 
     # Each fold finds its own combinations, with slightly different coefficients, so fit once to all the rows.
-    everyone = np.arange(len(fewer.codes))
-    whole = replace(crossval, problem=fewer)
-    model = fit(whole, None, Training(everyone, everyone)).model if problem.amounts is None else None
+    everyone = Training(replace(fewer, weights=None), np.arange(len(fewer.codes)), None, None)
+    model = fit(replace(crossval, problem=fewer), None, everyone).model if problem.amounts is None else None
     directions, paired = getattr(model, "directions_", []), getattr(model, "paired_columns_", [])
     if len(problem.typed) > MOST_COLUMNS:
         # Columns that work in pairs may be useless alone.

@@ -3,15 +3,12 @@
 Notes travel one way. Each step returns its own, with its result, and a public function announces them.
 """
 
+import re
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import islice
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:  # `learnq --help` loads this module, and need not wait for pandas
-    import pandas as pd
+from typing import Any
 
 _RECORDS = "_learnq_notes"
 LONGEST_QUOTE = 60  # characters: enough to recognise a cell by
@@ -20,18 +17,14 @@ LONGEST_QUOTE = 60  # characters: enough to recognise a cell by
 class LearnqWarning(UserWarning):
     """Something in the data threatens a result. The result's ``notes`` say the same.
 
-    Examples
-    --------
-    >>> import warnings
-    >>> from learnq import LearnqWarning
-    >>> with warnings.catch_warnings():
-    ...     warnings.simplefilter("ignore", LearnqWarning)  # read the notes instead
+        Examples
+        --------
+        >>> import re
+    import warnings
+        >>> from learnq import LearnqWarning
+        >>> with warnings.catch_warnings():
+        ...     warnings.simplefilter("ignore", LearnqWarning)  # read the notes instead
     """
-
-
-class Severity(StrEnum):
-    NOTE = "note"
-    WARNING = "warning"  # it threatens the result, and so is also raised as a `LearnqWarning`
 
 
 @dataclass(frozen=True)
@@ -40,15 +33,11 @@ class Note:
 
     text: str
     columns: tuple[Hashable, ...] = ()  # those that it is about, if any
-    severity: Severity = Severity.NOTE
-
-    @property
-    def is_warning(self) -> bool:
-        return self.severity is Severity.WARNING
+    is_warning: bool = False  # it threatens the result, and so is also raised as a `LearnqWarning`
 
 
 def warning(text: str, columns: Iterable[Hashable] = ()) -> Note:
-    return Note(text, tuple(columns), Severity.WARNING)
+    return Note(text, tuple(columns), is_warning=True)
 
 
 def texts(notes: Iterable[Note]) -> tuple[str, ...]:
@@ -63,23 +52,18 @@ def announce(notes: Sequence[Note]) -> tuple[str, ...]:
     return texts(notes)
 
 
-def attach(table: "pd.DataFrame", notes: Sequence[Note]) -> None:
+def attach(table: Any, notes: Sequence[Note]) -> None:
     """Let a table carry its notes. pandas saves `attrs` as JSON, so the records go as plain values."""
     table.attrs["notes"] = list(texts(notes))
-    table.attrs[_RECORDS] = {note.text: [note.severity.value, *map(str, note.columns)] for note in notes}
+    table.attrs[_RECORDS] = {note.text: [note.is_warning, *map(str, note.columns)] for note in notes}
 
 
 def attached(table: object) -> list[Note]:
     """The notes that a table carries, less those about columns that it has since lost."""
     attrs, names = getattr(table, "attrs", {}), set(map(str, getattr(table, "columns", ())))
-    written = attrs.get("notes")
-    notes = []
-    for text in written if isinstance(written, list) else []:
-        if isinstance(text, str):
-            severity, *columns = attrs.get(_RECORDS, {}).get(text, [Severity.NOTE])
-            if not columns or names.intersection(columns):
-                notes.append(Note(text, tuple(columns), Severity(severity)))
-    return notes
+    records = attrs.get(_RECORDS, {}).items()
+    notes = [Note(text, tuple(columns), is_warning) for text, (is_warning, *columns) in records]
+    return [note for note in notes if not note.columns or names.intersection(note.columns)]
 
 
 def first_few(items: Sequence[str], most: int) -> str:
@@ -125,9 +109,5 @@ def significant(value: float) -> str:
 
 def printable(text: object) -> str:
     """Users' text stays text: a terminal would obey an escape code in a column's name."""
-    return "".join(c if c.isprintable() else _stand_in(c) for c in str(text))
-
-
-def _stand_in(character: str) -> str:
-    """A space for a tab or a line break, and Python's own escape for anything else."""
-    return " " if character.isspace() else repr(character)[1:-1]
+    spaced = re.sub(r"\s", " ", str(text))
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in spaced)  # Python's own escape

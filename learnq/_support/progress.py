@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from joblib.parallel import get_active_backend
@@ -14,15 +14,13 @@ DELAY = 2.0  # seconds: quick work shows no bar
 Result = TypeVar("Result")
 
 
-def run_each(
-    work: Callable[[Any], Result], items: Iterable[Any], total: int, title: str, n_jobs: int | None
-) -> list[Result]:
+def run_each(work: Callable[[Any], Result], items: Sequence, title: str, n_jobs: int | None) -> list[Result]:
     """`[work(item) for item in items]`. With `n_jobs=None`, `joblib.parallel_config` decides."""
     backend = None if get_active_backend()[0].supports_return_generator else "loky"
     results = Parallel(n_jobs, backend, return_as="generator")(delayed(work)(item) for item in items)
     # With disable=None, tqdm draws only on a terminal.
     where = {"file": NotebookLine()} if in_live_notebook() else {"disable": None}
-    return list(tqdm(results, title, total, leave=False, delay=DELAY, position=0, **where))
+    return list(tqdm(results, title, len(items), leave=False, delay=DELAY, position=0, **where))
 
 
 def in_live_notebook() -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from learnq._support.notes import Note, Severity, each
+from learnq._support.notes import Note, each
 from learnq._tables.columns import LARGEST, MANY_LEVELS, Column
 from learnq._tables.levels import factorize
 from learnq._tables.parsing import Context
@@ -41,7 +41,6 @@ _NOTES = {
         "pass it as groups; otherwise merge the rare ones."
     ),
 }
-_WARNINGS = {"counter"}
 _UNREAD = {"identifier", "names", "wordless", "thin"}
 
 
@@ -128,8 +127,9 @@ def column_notes(typed: Sequence[TypedColumn]) -> list[Note]:
     notes = [note for one in typed for note in one.notes]
     for remark in dict.fromkeys(one.remark for one in typed if one.remark is not None):
         names = tuple(one.column.name for one in typed if one.remark == remark)
-        severity = Severity.WARNING if remark in _WARNINGS else Severity.NOTE
-        notes.append(Note(_NOTES[remark].format(each("Column", names)), names, severity))
+        notes.append(
+            Note(_NOTES[remark].format(each("Column", names)), names, is_warning=remark == "counter")
+        )
     return notes
 
 

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 import learnq
 from learnq import learning_quotient, textbook
 from learnq._quotient.crossval import MOST_CASES, set_up
-from learnq._quotient.training import Training
+from learnq._quotient.fitting import Training
 
 COUNTS = pd.DataFrame({"x": [0, 0, 1, 1, 2, 2], "y": list("ababab"), "n": [400, 50, 200, 200, 30, 120]})
 WRITTEN_OUT = COUNTS.loc[COUNTS.index.repeat(COUNTS["n"]), ["x", "y"]]
@@ -47,7 +47,7 @@ def test_huge_counts_are_not_written_out_and_keep_a_rare_class():
     huge = COUNTS.assign(n=COUNTS["n"] * np.where(COUNTS["y"] == "a", 10**9, 10**3))
     crossval = set_up(huge, "y", counts="n")
     assert len(crossval.problem.codes) == 30
-    assert len(Training.of(crossval.problem, crossval.folds[0][0], MOST_CASES, 0).rows) < 1.1 * MOST_CASES
+    assert len(Training(crossval.problem, crossval.folds[0][0], MOST_CASES, 0).rows) < 1.1 * MOST_CASES
     shares = huge.groupby("y")["n"].sum() / huge["n"].sum()
     truth = textbook.mutual_information(huge["n"].to_numpy(float).reshape(3, 2)) / textbook.entropy(shares)
     assert learning_quotient(huge, "y", counts="n").q == approx(truth, rel=0.02)

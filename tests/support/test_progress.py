@@ -24,7 +24,7 @@ class Terminal(io.StringIO):
 def written_to(stream, monkeypatch, work=abs, delay=0):
     monkeypatch.setattr(progress, "DELAY", delay)
     monkeypatch.setattr(sys, "stderr", stream)
-    assert run_each(work, [-1, -2], 2, "Outer", None) == [1, 2]
+    assert run_each(work, [-1, -2], "Outer", None) == [1, 2]
     return stream.getvalue()
 
 
@@ -48,13 +48,13 @@ def test_the_settings_of_joblib_and_scikit_learn_reach_the_work(backend):
         return os.getpid(), sklearn.get_config()["working_memory"]
 
     with joblib.parallel_config(backend, n_jobs=2), sklearn.config_context(working_memory=77):
-        [(process, memory)] = run_each(where, [0], 1, "Work", None)
+        [(process, memory)] = run_each(where, [0], "Work", None)
     assert process != os.getpid() and memory == 77
 
 
 def test_a_live_notebook_shows_a_bar_and_stores_none():
     code = "from learnq._support import progress as p; p.DELAY = 0\n"
-    code += "_ = p.run_each(abs, [1, 2], 2, 'Folds', None)"
+    code += "_ = p.run_each(abs, [1, 2], 'Folds', None)"
     live, batch = [], []
     manager, client = start_new_kernel(startup_timeout=300)
     try:
