@@ -54,7 +54,9 @@ _NOT_PROSE = (
 class Term:
     anchor: str
     names: tuple[str, ...]  # "exclusive or (XOR)" has two
-    other_names: tuple[str, ...]  # from "Also called ...", for the search
+    other_names: tuple[
+        str, ...
+    ]  # for the search: "Also called ...", and symbols
     chapter: str  # the file name of the chapter that teaches it
 
 
@@ -107,15 +109,14 @@ def read_terms(env: BuildEnvironment) -> Iterator[Term]:
             short.isalpha() and f"({short.upper()})" in item.astext()
         )
         also = re.search(r"also called ([^.]+)", _plain(item.astext()))
+        others = re.split(", | or ", also[1]) if also else []
+        symbols = [_plain(one.astext()) for one in term.findall(nodes.math)]
         links = item.findall(addnodes.pending_xref)
         pages = [PurePosixPath(link["reftarget"]).stem for link in links]
         yield Term(
             term["ids"][-1],
             (name, short) if is_short_form else (name,),
-            tuple(
-                other.removeprefix("the ")
-                for other in (re.split(", | or ", also[1]) if also else [])
-            ),
+            (*(other.removeprefix("the ") for other in others), *symbols),
             next((page for page in pages if page[:2].isdigit()), ""),
         )
 
