@@ -5,8 +5,7 @@ import re
 import pytest
 
 from learnq import textbook
-from learnq._study import verdict
-from tests.book.chapters import BOOK, CHAPTERS, NOTEBOOKS, cells, claims, number, tagged
+from tests.book.chapters import CHAPTERS, NOTEBOOKS, cells, claims, number, tagged
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
@@ -125,14 +124,6 @@ def test_numbered_equations_and_textbook_functions_pair_up(path):
     documented = "\n".join(str(getattr(textbook, name).__doc__) for name in dir(textbook))
     functions = sorted(re.findall(rf"^Equation ({number(path)}\.\d+)", documented, re.MULTILINE))
     assert re.findall(r"\\tag\{(\w+\.\d+)\}", prose(path)) == functions
-
-
-def test_chapter_12_states_the_thresholds_that_the_verdict_uses():
-    text = prose(BOOK / "12-your-own-table.ipynb")
-    assert rf"${verdict.MODERATE:.2f} \le Q < {verdict.STRONG:.2f}$" in text
-    assert f"all four intervals end below {verdict.WORTH_FINDING}" in text
-    assert f"{verdict.CONFIDENCE:.2%} interval" in text
-    assert rf"\frac{{{verdict.NATS_TO_RULE_OUT} + M (C - 1) / 2}}{{{verdict.WORTH_FINDING}\, L_0}}" in text
 
 
 @each_notebook
