@@ -73,7 +73,7 @@ def test_the_training_rows_groups_reach_a_fit_that_asks(routing, wrap):
 
 @pytest.mark.parametrize("routing", [False, True])
 def test_groups_reach_a_search_s_splitter(routing):
-    search = GridSearchCV(LogisticRegression(), {"C": [1.0]}, cv=GroupKFold(2))
+    search = GridSearchCV(LogisticRegression(), {"max_iter": [100]}, cv=GroupKFold(2))
     with sklearn.config_context(enable_metadata_routing=routing):
         found = learning_quotient(X, y, groups=groups, estimator=search).q
     assert found == learning_quotient(X, y, groups=groups, estimator=LogisticRegression()).q

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from learnq.book._keys import Function, Value
+from learnq.book._precision import EXACT, Decimals, Within
 
 _Numbers = Sequence[float]
 
@@ -37,7 +38,7 @@ KEYS = {
             ([7.0, 0.626], "Q compares the squared losses, not their roots."),
             ([7.0, 0.14], "That is the share of the loss that remains. Q is the share that is removed."),
         ],
-        tolerance=0.005,
+        precision=[EXACT, Decimals(2)],
         parts=["RMSE, in minutes", "Q"],
     ),
     "14.2": Value(
@@ -48,7 +49,7 @@ KEYS = {
             (0.08, "Those are the odds. Turn them into a probability."),
             (0.995, "The weight of 50 belongs to the honest payments, which were thinned out."),
         ],
-        tolerance=0.001,
+        precision=Decimals(3),
     ),
     "14.3": Value(
         [0.36, 250.0],
@@ -58,6 +59,7 @@ KEYS = {
             ([0.36, 1000.0], "That is the total weight. Square it, and divide by the sum of the squares."),
             ([0.36, 500.0], "That is the number of people. Unequal weights make them worth fewer."),
         ],
+        precision=EXACT,
         parts=["Share who would say yes", "Effective sample size"],
     ),
     "14.4": Function(
@@ -77,7 +79,7 @@ KEYS = {
         [0.015, 0.14],
         "Give learning_quotient one column at a time, and say which column holds the counts.",
         [([-0.014, -0.014], "Each row stands for many applicants. Pass Freq as the counts.")],
-        tolerance=0.008,
+        precision=Within(0.01),
         parts=["Q from gender", "Q from the department"],
     ),
 }
