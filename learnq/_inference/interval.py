@@ -26,14 +26,13 @@ class TrueQInterval:
     others: Iterable[tuple[float, float]] = ()  # each small model's Q, and its standard error
 
     def __call__(self, confidence_level: float = 0.95) -> tuple[float, float]:
-        baseline = self.heldout.baseline
-        q, error = self.heldout.q, baseline.ratio_error(self.heldout.losses, baseline.losses)
-        t = baseline.margin(1.0, confidence_level)
+        low, high = self.heldout.interval(confidence_level)
+        t = self.heldout.baseline.margin(1.0, confidence_level)
         # The larger a saving, the more it varies, and it is its root that has a steady error. So T nats can
         # reach (sqrt(2 T) + t)^2 / 2: the usual T + t x SE, and t^2 / 2 nats more, even where T is 0.
-        more = t**2 / 2 * baseline.nat(q)
-        high = max(0, q + t * error, *(other + t * its_error for other, its_error in self.others)) + more
-        return float(max(q - t * error - more, 0)), float(min(high, 1))
+        more = t**2 / 2 * self.heldout.baseline.nat(self.heldout.q)
+        reach = max((q + t * error for q, error in self.others), default=0) + more
+        return max(low, 0.0), float(min(max(high, reach), 1))
 
 
 def true_q_interval(crossval: CrossValidation, heldout: HeldOut) -> TrueQInterval:

@@ -144,9 +144,9 @@ class Baseline:
         """What one nat of the total loss is worth in Q. For an amount, it shrinks with the noise left."""
         return (1 - max(q, 0) if self.task == REGRESSION else 1) / self._total_nats
 
-    def standard_error(self, values: np.ndarray, q: float = 0) -> float:
-        """The standard error of mean(values) / L0, with the allowance for a fit that earns about `q`."""
-        return self.ratio_error(values, self.losses) + FITTING_ERROR * self.n_outputs * self.nat(q)
+    def allowance(self, q: float) -> float:
+        """What the fit's own sampling error adds to the standard error of a Q of about this size."""
+        return FITTING_ERROR * self.n_outputs * self.nat(q)
 
     def margin(self, standard_error: float, confidence_level: float) -> float:
         """Half the width of an interval, from Student's t. Fewer clusters make it wider."""

@@ -1,6 +1,6 @@
 """One model's held-out predictions, and the Q that they earn (chapters 8 and 9)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,7 +38,7 @@ class HeldOut:
 
     @cached_property
     def standard_error(self) -> float:
-        return self.baseline.standard_error(self.losses, self.q)
+        return self.baseline.ratio_error(self.losses, self.baseline.losses) + self.baseline.allowance(self.q)
 
     def interval(self, confidence_level: float = 0.95) -> tuple[float, float]:
         """For what this model earns on new rows, which is at most the true Q."""
@@ -53,6 +53,9 @@ class HeldOut:
 
 def difference(first: HeldOut, second: HeldOut) -> tuple[float, float, float]:
     """first.q - second.q on the same rows, and its 95% interval. Pairing cancels their shared error."""
-    error = first.baseline.standard_error(second.losses - first.losses, min(first.q, second.q))
-    lead, half_width = first.q - second.q, first.baseline.margin(error, 0.95)
+    # What a cluster's labels share is common to both fits, so the allowance is that of independent rows.
+    baseline, q = first.baseline, min(first.q, second.q)
+    error = baseline.ratio_error(second.losses - first.losses, baseline.losses)
+    error += replace(baseline, clusters=[]).allowance(q)
+    lead, half_width = first.q - second.q, baseline.margin(error, 0.95)
     return lead, lead - half_width, lead + half_width

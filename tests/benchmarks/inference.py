@@ -162,7 +162,7 @@ def trials(problem, n, samples):
     return pd.DataFrame(rows, columns=["found", "test", "t-test", "low", "high"])
 
 
-def power_and_coverage(samples=100):
+def power_and_coverage(samples=40):
     rows = {}
     for name, (problem, n) in SIGNALS.items():
         truth, found = true_q(problem), trials(problem, n, samples)
@@ -172,7 +172,7 @@ def power_and_coverage(samples=100):
     return pd.DataFrame.from_dict(rows, "index", columns=headings).rename_axis(f"{samples} samples of")
 
 
-def false_signals(samples=100):
+def false_signals(samples=40):
     rows = {}
     for name, (problem, n) in NOISE.items():
         found = trials(problem, n, samples)

@@ -14,6 +14,7 @@ from learnq._inference.interval import has_signal, rows_to_size, true_q_interval
 from learnq._inference.signal import SignalTest
 from learnq._inference.small_model import small_models
 from learnq._quotient.crossval import set_up
+from learnq._quotient.heldout import difference
 from learnq._quotient.scoring import score
 from learnq._tables.prepare import prepare
 from tests.benchmarks.inference import SIGNALS, true_q
@@ -105,3 +106,19 @@ def test_rows_to_size_follow_the_square_root():
     assert rows_to_size(heldout, (0, 2 * heldout.q)) == 4 * 300
     assert rows_to_size(heldout, (0, 10 * heldout.q)) == 9 * 300
     assert rows_to_size(heldout, (0.6 * heldout.q, 1.4 * heldout.q)) is None
+
+
+def test_it_never_says_less_than_the_models_own_interval():
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=(200, 2))
+        crossval = set_up(x, rng.normal(0.3 * seed * x[:, 0]) > 0)
+        heldout = score(crossval, LogisticRegression())
+        low, high = true_q_interval(crossval, heldout)()
+        assert low == max(heldout.interval()[0], 0) and high >= heldout.interval()[1]
+
+
+def test_labels_that_share_a_group_do_not_blur_a_paired_difference():
+    group = np.arange(2000) // 50
+    heldout = score(set_up(np.zeros(2000), group % 2, groups=group), DummyClassifier())
+    assert difference(heldout, heldout) == approx((0, 0, 0), abs=0.004)
