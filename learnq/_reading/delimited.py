@@ -2,6 +2,7 @@
 
 import csv
 import re
+from functools import partial
 from io import BytesIO
 from itertools import islice
 from statistics import mode
@@ -31,17 +32,12 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, list[Note]]
             "the file is binary, compressed, PDF, HTML, XML or JSON; unpack it, or save it as CSV or Excel. "
             f"If it is text in a rare encoding, {ENCODING}"
         )
-    notes = (
-        []
-        if found in (encoding, "utf-8")
-        else [Note(f"The text was read as {found}; if it looks wrong, {ENCODING}.")]
-    )
+    guess = Note(f"The text was read as {found}; if it looks wrong, {ENCODING}.")
+    notes = [] if found in (encoding, "utf-8") else [guess]
     del data  # a long file must not be held three times over
-    data = (
-        (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
-        .replace("\ufeff", "")
-        .encode()
-    )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    data = text.replace("\ufeff", "").encode()
     del text
     if declared := re.match(DECLARED_SEPARATOR, data):
         data = data[declared.end() :]
@@ -70,17 +66,14 @@ def find_separator(lines: list[str]) -> str:
         usual = widths.count(mode([width for width in widths if width > 1] or [0]))
         return usual / len(widths) if usual > 1 or widths[0] > 1 else 0
 
-    if (
-        len(lines) > 1
-        and "," not in lines[0]
-        and all(re.fullmatch(r"-?[\d.,]+\s*", row) for row in lines[1:])
-    ):
+    below = lines[1:]
+    if below and "," not in lines[0] and all(re.fullmatch(r"-?[\d.,]+\s*", line) for line in below):
         return "\x1f"  # one column of numbers: its commas separate nothing, and nor does this character
     best = max("\t;,|", key=agreement)  # the comma loses a tie, since it may be a decimal comma
     if agreement(best) >= 0.3:  # the other lines may be titles and notes
         return best
     # Spaces also stand between words, so the rows must agree, and hold a number or a quoted cell.
-    spaced = len(lines) > 1 and " " in lines[0] and len(set(widths_of(lines[1:], " "))) == 1
+    spaced = below and " " in lines[0] and len(set(widths_of(below, " "))) == 1
     return " " if spaced and re.search(r'(^| )(-?[\d.]+|".*") | -?[\d.]+$', lines[-1]) else ","
 
 
@@ -111,12 +104,11 @@ def split(data: bytes, separator: str) -> Grid:
     rules = ParseOptions(delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False)
     rules.invalid_row_handler = set_aside
     as_text = ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
-    table = read_csv(pa.BufferReader(data), ReadOptions(column_names=names), rules, as_text)
+    read = partial(read_csv, parse_options=rules, convert_options=as_text)
+    table = read(pa.BufferReader(data), ReadOptions(column_names=names))
     if odd:  # with threads, Arrow does not number the rows that it hands back
         odd.clear()
-        table = read_csv(
-            pa.BufferReader(data), ReadOptions(column_names=names, use_threads=False), rules, as_text
-        )
+        table = read(pa.BufferReader(data), ReadOptions(column_names=names, use_threads=False))
     rows = pd.RangeIndex(1, len(table) + len(odd) + 1).difference(list(odd))
     cells = table.to_pandas(types_mapper=pd.ArrowDtype).set_axis(rows).set_axis(range(width), axis=1)
     sizes = pd.Series(width, rows, "int32")

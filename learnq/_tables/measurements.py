@@ -1,5 +1,8 @@
 """Checks on the numbers that a density is fitted to. Unlike the default estimator, it cannot take any."""
 
+from collections.abc import Hashable, Iterable
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 
@@ -13,40 +16,29 @@ FARTHEST = 1e4  # the largest distance from the median, over the usual distance
 def training_numbers(frame: pd.DataFrame) -> tuple[list[Column], np.ndarray]:
     """How to read each column as numbers, and the table so read."""
     columns = [Column.of_numbers(values) for _, values in frame.items()]
-    data = finite_numbers(frame, columns)
-    refuse_huge(data, frame.columns)
-    return columns, data
+    return columns, refuse_huge(finite_numbers(frame, columns), frame.columns)
 
 
 def finite_numbers(frame: pd.DataFrame, columns: list[Column]) -> np.ndarray:
     numbers = np.column_stack([column.read(frame.iloc[:, j]) for j, column in enumerate(columns)])
-    flawed = ~np.isfinite(numbers).all(axis=0)
-    if flawed.any():
-        raise ValueError(
-            f"{each('Column', frame.columns[flawed])} holds missing (NaN) or infinite values, which have "
-            "no density. Drop or fill those rows, or fit a KernelBayesClassifier, which takes them."
-        )
-    return numbers
+    return _refuse(numbers, ~np.isfinite(numbers), frame.columns, "missing (NaN) or infinite values")
 
 
 def finite_or_missing(column: Column, values: pd.Series) -> np.ndarray:
     read = column.read(values)
-    if np.isinf(read).any():
-        raise ValueError(
-            f"Column {values.name!r} holds infinite values, which have no density. Replace them with "
-            "NaN, or fit a KernelBayesClassifier, which takes them."
-        )
-    return read
+    return _refuse(read, np.isinf(read)[:, None], [values.name], "infinite values")
 
 
-def refuse_huge(data: np.ndarray, names: pd.Index) -> None:
+def refuse_huge(data: np.ndarray, names: pd.Index) -> np.ndarray:
     """Some programs write the largest possible float for "no data", and any sum of it overflows."""
-    huge = (np.abs(data) > LARGEST).any(axis=0)
-    if huge.any():
-        raise ValueError(
-            f"{each('Column', names[huge])} holds numbers beyond {LARGEST:g}, which are too large to add up. "
-            "If they stand for missing values, replace them with NaN; otherwise change the units."
-        )
+    return _refuse(data, np.abs(data) > LARGEST, names, f"numbers beyond {LARGEST:g}, too large to add up")
+
+
+def _refuse(data: np.ndarray, flawed: np.ndarray, names: Iterable[Hashable], what: str) -> np.ndarray:
+    if columns := list(compress(names, flawed.any(axis=0))):
+        remedy = "Drop or replace them, or fit a KernelBayesClassifier, which takes them."
+        raise ValueError(f"{each('Column', columns)} holds {what}, which have no density. {remedy}")
+    return data
 
 
 def spread_of(data: np.ndarray) -> np.ndarray:
@@ -63,14 +55,10 @@ def outlier_notes(data: np.ndarray, names: pd.Index) -> list[Note]:
     has_outliers = (high > low) & (spread_of(data) > MOST_SPREAD * (high - low))
     # Those quantiles miss an outlier in a short column, or in one that is nearly all zeros.
     for j, distances in enumerate(np.abs(data - np.median(data, axis=0)).T):
-        has_outliers[j] |= distances.any() and distances.max() / FARTHEST > np.median(
-            distances[distances > 0]
-        )
-    if not has_outliers.any():
-        return []
-    affected = names[has_outliers]
-    text = (
-        f"Outliers set the spread of column {listed(affected)}, so its density is far too wide. "
-        "Remove them, take logarithms, or fit a KernelBayesClassifier, which uses ranks."
+        if distances.any():
+            has_outliers[j] |= distances.max() / FARTHEST > np.median(distances[distances > 0])
+    found = (
+        f"Outliers set the spread of column {listed(names[has_outliers])}, so its density is far too wide."
     )
-    return [warning(text, affected)]
+    remedy = "Remove them, take logarithms, or fit a KernelBayesClassifier, which uses ranks."
+    return [warning(f"{found} {remedy}", names[has_outliers])] if has_outliers.any() else []
