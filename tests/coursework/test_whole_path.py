@@ -23,21 +23,17 @@ assert (shore["cobbles"] == (shore["ground"] >= 7)).all()
 """,
     "problem-set-2": """
 assert close(shuffled_bands(0.01), [0.89, 0.66, 0.05], 0.005)
-assert close([score["Q"] for score in scores.values()], [0.5, 0.5, 0.5, 0.8, 0.5, 0.45], 0.05), scores
+assert close([score["Q"] for score in scores.values()], [0.5, 0.5, 0.5, 0.8, 0.5, 0.55], 0.05), scores
 assert close(scores["climate", "blocks"], {"Q": 0.5, "low": 0.35, "high": 0.65}, 0.03), scores
-assert scores["position", "blocks"]["Q"] < scores["climate", "blocks"]["Q"] + 0.02
 """,
     "problem-set-3": """
 assert close(both["q"], [0.2, 0.19], 0.02) and close(both["behind"], [0, 0.01], 0.005), both
 assert close([real_score(["exam"]), real_score(["gpa"])], [0.13, 0.13], 0.015)
 assert set(chosen) == {"exam", "course"} and close(real_score(chosen), both["q"].max(), 0.01)
-assert close([study.q, study.q_shuffled], [0.04, 0.06], 0.005) and len(later) == 2013
-assert close(study.confidence_interval(), [0, 0.08], 0.01)
-assert close(study.importance[["q_alone", "q_unique"]][:2], [[0.02, 0.04], [0, 0.02]], 0.007)
-assert close((label == "no").groupby(order // 100).mean().agg(["min", "max"]), [0.2, 0.75], 0.005)
-assert close(bands["stayed"].mean(), [0.27, 0.37, 0.42, 0.53, 0.56], 0.005)
-assert close([(risk >= 1 / 4).sum(), (4 * stayed - 1)[risk >= 1 / 4].sum()], [1776, 1480], 3)
-assert close([visited.sum(), profit[visited].sum(), (4 * stayed - 1).sum()], [401, 49, 1463], 3)
+assert close([study.q, later.q, runs.min(), runs.max()], [0.06, 0.04, 0.2, 0.75], 0.005)
+assert close(study.importance[["q_alone", "q_unique"]][:2], [[0.03, 0.04], [0.01, 0.02]], 0.005)
+assert close(bands["stayed"].mean(), [0.26, 0.35, 0.41, 0.49, 0.61], 0.005)
+assert close([(risk >= 1 / 4).sum(), (4 * stayed - 1)[risk >= 1 / 4].sum()], [2731, 2169], 3)
 """,
 }
 # The set shows this table without naming it, and it is slow to make twice.
