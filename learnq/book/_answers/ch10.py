@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from learnq.book._keys import Function, Menu, Value
+from learnq.book._precision import EXACT, Figures, Within
 
-_VERDICTS = ["sound", "underfit", "memorised", "overtrained"]
+_VERDICTS = ["sound", "underfit", "memorised", "overtrained", "overconfident"]
 
 
 def _rounds_read(losses: Sequence[float], patience: int) -> int:
@@ -26,20 +27,23 @@ def _best_round(losses: Sequence[float], patience: int) -> int:
 
 KEYS = {
     "10.1": Value(
-        ["memorised", "underfit", "sound", "overtrained"],
-        "Turn the two margins into nats, then ask both questions of each model.",
+        ["memorised", "underfit", "sound", "overtrained", "overconfident"],
+        "First compare each held-out loss with the reference loss. Then use the other columns to say why.",
         [
             (
-                ["memorised", "underfit", "memorised", "overtrained"],
-                "A training loss is far below only if it is also far under the model's own held-out loss.",
+                ["memorised", "underfit", "memorised", "overtrained", "overconfident"],
+                "A model has memorised only if its training loss is far under its own held-out loss too.",
             ),
-            (["memorised", "sound", "sound", "underfit"], "The margins are shares of the baseline loss."),
             (
-                ["overtrained", "underfit", "overtrained", "overtrained"],
+                ["memorised", "underfit", "sound", "overtrained", "underfit"],
+                "See what recalibration does for each model that is poor on its training rows.",
+            ),
+            (
+                ["overtrained", "underfit", "overtrained", "overtrained", "underfit"],
                 "A low training loss is only a warning. Look at the held-out loss too.",
             ),
         ],
-        parts=[Menu(f"Model {name}", _VERDICTS) for name in "ABCD"],
+        parts=[Menu(f"Model {name}", _VERDICTS) for name in "ABCDE"],
     ),
     "10.2": Function(
         _best_round,
@@ -66,7 +70,7 @@ KEYS = {
             (["underfit", 0.0], "Compare the held-out loss with the reference loss, not the training loss."),
             (["underfit", 0.32], "That is the reference's Q. Subtract the model's."),
         ],
-        tolerance=0.025,
+        precision=[EXACT, Within(0.025)],
         parts=[Menu("Verdict", _VERDICTS), "Shortfall in Q"],
     ),
     "10.5": Value(
@@ -75,8 +79,9 @@ KEYS = {
         [
             ([0.22314, 0.91629, 0.69315], "There is an imaginary row of each class, so the leaf holds six."),
             ([0.18232, 1.79176, 0.69315], "Only half of the new customers renew. Average over both kinds."),
-            ([0.18232, 0.98704, 0.45056], "The expected loss uses the true probability, not the forecast."),
+            ([0.18232, 0.98704, 0.45056], "The entropy uses the true probability, not the forecast."),
         ],
-        parts=["Training loss", "Held-out loss", "Expected loss"],
+        parts=["Training loss", "Held-out loss", "Conditional entropy"],
+        precision=Figures(3),
     ),
 }
