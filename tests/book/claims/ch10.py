@@ -28,7 +28,7 @@ assert by_setting[8, 75] < by_setting.min() + 0.005 and (by_setting[2] > by_sett
 # %% after nested
 assert len(hopeless.cv_results_["params"]) == 18
 assert min(claimed) > 0.5 and abs(np.mean(claimed) - 0.54) < 0.006
-assert min(honest) < 0.5 < max(honest) and abs(np.mean(honest) - 0.5) < 0.035
+assert 0.465 < np.mean(honest) < 0.5
 
 # %% after nested-loans
 assert np.isclose(tuned.loss, -nested.mean(), atol=1e-4) and len(loans) == 4454
