@@ -123,9 +123,12 @@ function keepPlace(page) {
 
 function startChapter(chapter) {
   const ids = idsOf(chapter);
-  const sections = chapter.exercises.map(({ anchor }) => document.getElementById(anchor));
-  chapter.exercises.forEach((exercise, n) => {
-    if (exercise.accepted) keepBox(sections[n].querySelector(".answer-box"), exercise.id);
+  // A page from the browser's cache may be older than the list of exercises.
+  const present = chapter.exercises.filter(({ anchor }) => document.getElementById(anchor));
+  const sections = present.map(({ anchor }) => document.getElementById(anchor));
+  present.forEach((exercise, n) => {
+    const box = sections[n].querySelector(".answer-box");
+    if (box) keepBox(box, exercise.id);
     else addTick(sections[n], exercise);
   });
   const count = () => live(element("span", { className: "tally" }), () => tally(ids));
