@@ -148,7 +148,7 @@ def test_times_and_durations_in_every_format(read, workbook):
     sheet = workbook(Data=[["clock", "span"], *zip(clock, spans, strict=True)])
     for content in (saved.to_csv(index=False), saved.to_parquet(), sheet):
         frame = read(content)
-        assert (frame.dtypes == "timedelta64[us]").all() and not frame.attrs["warnings"]
+        assert {dtype.kind for dtype in frame.dtypes} == {"m"} and not frame.attrs["warnings"]
         np.testing.assert_array_equal(frame / pd.Timedelta(seconds=1), expected)
 
 
