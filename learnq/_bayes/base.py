@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_softmax
 from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from learnq._tables.estimator import TableEstimator
@@ -19,6 +20,13 @@ def relative(logs: np.ndarray) -> np.ndarray:
 
 class BayesClassifier(ClassifierMixin, TableEstimator):
     """A classifier that supplies log(prior x likelihood). Every prediction follows from that."""
+
+    _takes_missing = True
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self._takes_missing
+        return tags
 
     def _start_fit(self, X: Any, y: Any) -> tuple[pd.DataFrame, np.ndarray]:
         """Set the classes and their prior. Return the columns, and each row's class number."""

@@ -37,8 +37,7 @@ def count_table(X: Any, y: Any, *, margins: bool = False) -> pd.DataFrame:
     PT                4     36
     """
     frame, label = split_label(X, y)
-    columns = [values for _, values in frame.items()]
-    keys = [countable(values) for values in [*columns, label]]
+    keys = [countable(values) for _, values in frame.items()] + [countable(label)]
     counts = keys[0].groupby(keys, dropna=False, observed=True).size().unstack(-1, fill_value=0)
     if margins:
         _add_totals(counts)

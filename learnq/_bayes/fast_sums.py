@@ -5,6 +5,7 @@ Each gives the sums of exp(-|q - x|²/2) over the rows x, for each query q, and 
 
 import numpy as np
 from joblib import Parallel, delayed
+from numpy.polynomial.polynomial import polyval
 from scipy.special import factorial
 
 from learnq._support.threads import allowed_threads, one_thread
@@ -81,8 +82,6 @@ def _series_sums(queries: np.ndarray, data: np.ndarray) -> tuple[np.ndarray, np.
         # At most 22 whole numbers lie within 10.5 of a query.
         near = np.minimum(np.searchsorted(anchors, block - 10.5) + np.arange(22), len(anchors))
         offset = np.clip(block - np.append(anchors, 0)[near], -40, 40)  # the last column of moments is empty
-        series = np.zeros(offset.shape)
-        for moment in moments[::-1]:  # Horner's rule
-            series = series * offset + moment[near]
+        series = polyval(offset, [moment[near] for moment in moments], tensor=False)
         sums[rows] = (series * np.exp(-(offset**2) / 2)).sum(axis=1)
     return sums, sums > SMALLEST_SERIES * len(x)

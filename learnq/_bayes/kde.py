@@ -1,6 +1,5 @@
 """Kernel density estimation (chapter 6), and the classifier that Bayes' theorem makes of it (chapter 7)."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +7,8 @@ import pandas as pd
 from sklearn.base import DensityMixin
 from sklearn.utils.validation import check_is_fitted
 
-from learnq._bayes.bandwidths import choose
 from learnq._bayes.base import BayesClassifier, relative
-from learnq._bayes.kernels import KERNELS, log_kernel_sums
+from learnq._bayes.kernels import KERNELS, choose_widths, log_kernel_sums
 from learnq._support.notes import announce, each
 from learnq._tables.columns import LARGEST
 from learnq._tables.estimator import TableEstimator
@@ -18,13 +16,13 @@ from learnq._tables.frames import as_frame
 from learnq._tables.measurements import finite_numbers, outlier_notes, spread_of, training_numbers
 
 
-@dataclass(frozen=True)
 class Density:
     """The average of one kernel on each row of data (equation 6.3)."""
 
-    data: np.ndarray
-    widths: np.ndarray
-    kernel: str = "gaussian"
+    def __init__(self, data: np.ndarray, overall_spread: np.ndarray, bandwidth: Any, kernel: str) -> None:
+        """The data may be one class's rows. Where they are constant, they borrow the column's spread."""
+        self.data, self.kernel, spread = data, kernel, spread_of(data)
+        self.widths = choose_widths(bandwidth, kernel, data, np.where(spread > 0, spread, overall_spread))
 
     def log_at(self, points: np.ndarray) -> np.ndarray:
         centre = np.median(self.data, axis=0)  # subtracted first, or a large offset would cost digits
@@ -40,14 +38,6 @@ class Density:
 def _in_column_order(bandwidth: Any, frame: pd.DataFrame) -> Any:
     named = isinstance(bandwidth, pd.Series) and set(bandwidth.index) == set(frame.columns)
     return bandwidth.reindex(frame.columns) if named else bandwidth
-
-
-def class_density(rows: np.ndarray, overall_spread: np.ndarray, bandwidth: Any, kernel: str) -> Density:
-    """One class's density. Where the class is constant in a column, it borrows the column's spread."""
-    spread = spread_of(rows)
-    return Density(
-        rows, choose(bandwidth, kernel, rows, np.where(spread > 0, spread, overall_spread)), kernel
-    )
 
 
 class KDE(DensityMixin, TableEstimator):
@@ -88,13 +78,11 @@ class KDE(DensityMixin, TableEstimator):
         spread = spread_of(data)
         if isinstance(self.bandwidth, str):
             if not spread.all():
-                raise ValueError(
-                    f"{each('Column', frame.columns[spread == 0])} has no spread (it is constant, or has "
-                    "1 sample), so no rule can give it a width. Drop it, or pass a number as bandwidth."
-                )
+                cause = f"{each('Column', frame.columns[spread == 0])} has no spread (one value, or 1 sample)"
+                raise ValueError(f"{cause}, so no rule gives it a width. Drop it, or pass a bandwidth.")
             announce(outlier_notes(data, frame.columns))
-        self.bandwidth_ = choose(_in_column_order(self.bandwidth, frame), self.kernel, data, spread)
-        self._density = Density(data, self.bandwidth_, self.kernel)
+        self._density = Density(data, spread, _in_column_order(self.bandwidth, frame), self.kernel)
+        self.bandwidth_ = self._density.widths
         self._remember_columns(frame)
         return self
 
@@ -112,7 +100,7 @@ class KDE(DensityMixin, TableEstimator):
         check_is_fitted(self)
         rng = np.random.default_rng(random_state)
         centres = rng.choice(self._density.data, n_samples) + [float(c.origin) for c in self._columns]
-        return centres + self.bandwidth_ * KERNELS[self._density.kernel].draw(rng, centres.shape)
+        return centres + self.bandwidth_ * KERNELS[self._density.kernel].rvs(centres.shape, rng)
 
 
 class KDEClassifier(BayesClassifier):
@@ -141,6 +129,8 @@ class KDEClassifier(BayesClassifier):
     ['low', 'high']
     """
 
+    _takes_missing = False
+
     def __init__(self, bandwidth: Any = "scott", kernel: str = "gaussian") -> None:
         self.bandwidth = bandwidth
         self.kernel = kernel
@@ -155,11 +145,9 @@ class KDEClassifier(BayesClassifier):
         if isinstance(bandwidth, str):
             announce(outlier_notes(data, frame.columns))
         else:
-            bandwidth = choose(bandwidth, self.kernel, data, spread)[self._used]
-        self._densities = [
-            class_density(data[codes == c][:, self._used], spread[self._used], bandwidth, self.kernel)
-            for c in range(len(self.classes_))
-        ]
+            bandwidth = choose_widths(bandwidth, self.kernel, data, spread)[self._used]
+        by_class = [data[codes == c][:, self._used] for c in range(len(self.classes_))]
+        self._densities = [Density(rows, spread[self._used], bandwidth, self.kernel) for rows in by_class]
         self.bandwidths_ = np.full((len(self.classes_), data.shape[1]), np.inf)
         self.bandwidths_[:, self._used] = [density.widths for density in self._densities]
         return self

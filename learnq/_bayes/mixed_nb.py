@@ -1,17 +1,16 @@
 """Naive Bayes with a kind of likelihood for each column (chapter 4)."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
-from sklearn.utils import Tags
+from scipy.stats import norm
 
 from learnq._bayes.base import BayesClassifier, relative
 from learnq._bayes.counting import check_alpha
-from learnq._bayes.kde import class_density
+from learnq._bayes.kde import Density
 from learnq._support.notes import Note, announce, listed, warning
 from learnq._tables.columns import MANY_LEVELS, MISSING, Column
 from learnq._tables.frames import require_columns
@@ -60,11 +59,6 @@ class MixedNB(BayesClassifier):
     def __init__(self, kinds: Any = None, alpha: float = 1.0) -> None:
         self.kinds = kinds
         self.alpha = alpha
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def fit(self, X: Any, y: Any) -> Self:
         """Estimate the prior, and each column's likelihood in each class."""
@@ -132,20 +126,13 @@ def _densities(name: Hashable, x: np.ndarray, kind: str, members: np.ndarray) ->
     # A class with no value at all is taken to look like everyone else.
     samples = [x[rows & known] if (rows & known).any() else x[known] for rows in members]
     if kind == "kde":
-        return [class_density(rows, spread, "scott", "gaussian").log_at for rows in samples], notes
+        return [Density(rows, spread, "scott", "gaussian").log_at for rows in samples], notes
     if min(map(len, samples)) == 1:
-        text = (
-            f"Column {name!r} has a single value in some class, so that class's Gaussian is "
-            "a spike, and overconfident. Merge the class with another, or use the kind 'kde'."
-        )
-        notes.append(warning(text, [name]))
+        spike = f"Column {name!r} has a single value in some class, whose Gaussian is an overconfident spike."
+        notes.append(warning(f"{spike} Merge the class with another, or use the kind 'kde'.", [name]))
     floor = np.sqrt(VARIANCE_FLOOR) * _deviation(x[known])
-    return [partial(_log_gaussian, rows.mean(), np.hypot(_deviation(rows), floor)) for rows in samples], notes
-
-
-def _log_gaussian(mean: float, deviation: float, x: np.ndarray) -> np.ndarray:
-    """Equation 4.2."""
-    return -(((x - mean) / deviation) ** 2) / 2 - np.log(deviation * np.sqrt(2 * np.pi))
+    # Equation 4.2.
+    return [norm(rows.mean(), np.hypot(_deviation(rows), floor)).logpdf for rows in samples], notes
 
 
 def _deviation(rows: np.ndarray) -> float:
@@ -183,9 +170,7 @@ def _by_column(kinds: Any, frame: pd.DataFrame) -> Mapping[Hashable, str | None]
         kinds = [kinds] * frame.shape[1]
     if not isinstance(kinds, Mapping):
         if len(kinds) != frame.shape[1]:
-            raise ValueError(
-                f"kinds has {len(kinds)} entries for {frame.shape[1]} columns. Give one for each."
-            )
+            raise ValueError(f"kinds has {len(kinds)} entries for {frame.shape[1]} columns. Give one each.")
         kinds = dict(zip(frame.columns, kinds, strict=True))
     require_columns(frame, kinds)
     for name, kind in kinds.items():

@@ -1,1 +1,4 @@
-"""Is there a signal, and how large is it? A test answers the first, and an interval the second."""
+"""Is there a signal, and how large is it? A test answers the first, and an interval the second.
+
+Read `terms`, which both use, and then `signal` and `interval`.
+"""

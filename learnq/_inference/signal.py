@@ -1,21 +1,13 @@
 """Is there a signal? A permutation test on simple statistics (interlude B)."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from learnq._inference.terms import (
-    MOST_CLASSES,
-    Terms,
-    affordable_rows,
-    basis,
-    flags,
-    normal_scores,
-    stretches,
-)
+from learnq._inference.terms import Terms, affordable_rows, basis, normal_scores, stretches
 from learnq._tables.groups import time_blocks
 from learnq._tables.problem import Problem
 from learnq._tables.sampling import sample
@@ -24,8 +16,7 @@ N_BATCHES, BATCH = 20, 50  # 1,000 labellings: the real one, and 999 shuffles
 FEWEST_ALIKE = 5  # units of one size, among which labels can change places
 
 
-@dataclass(frozen=True)
-class SignalTest:
+class SignalTest(NamedTuple):
     pvalue: float
     column: Hashable | None  # the one with the strongest evidence, or None if no column varies
 
@@ -36,7 +27,7 @@ def signal_test(problem: Problem, random_state: int | None) -> SignalTest:
     terms, rng = Terms(problem), np.random.default_rng(random_state)
     if not terms.is_straight.any():
         return SignalTest(1.0, None)
-    label = flags(problem.codes, MOST_CLASSES) if problem.amounts is None else normal_scores(problem.amounts)
+    label = terms.classes if problem.amounts is None else normal_scores(problem.amounts)
     # A class's mean weight moves with its label, since a sample may have been drawn by class. The rest of
     # a row's weight stays with its columns. So stays.T @ moves holds the weighted covariances.
     of_class = np.bincount(problem.codes, terms.weights) / np.bincount(problem.codes)
@@ -84,9 +75,8 @@ def shuffles(pieces: list[np.ndarray], rng: np.random.Generator) -> Iterator[np.
         donors = []
         for alike in pieces:
             moved = alike[rng.permuted(np.tile(np.arange(len(alike)), (BATCH, 1)), axis=1)]
-            moved = np.where(
-                rng.integers(2, size=(BATCH, len(alike), 1), dtype=bool), moved[..., ::-1], moved
-            )
+            is_turned = rng.integers(2, size=(BATCH, len(alike), 1), dtype=bool)
+            moved = np.where(is_turned, moved[..., ::-1], moved)
             moved[0] = alike if batch == 0 else moved[0]
             donors.append(moved.reshape(BATCH, -1))
         yield np.hstack(donors)

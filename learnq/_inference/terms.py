@@ -20,6 +20,7 @@ class Terms:
     values : shape (n_rows, n_terms)
     column : the position of the column that each term comes from
     is_straight : False for the squares
+    classes : a flag for each of the label's commonest classes
     known : shape (n_rows, n_known)
         What is known without any column: a constant or, with time, a trend and each stretch's own level.
         A column that drifts beside a drifting label seems to predict it, but adds nothing to these.
@@ -31,11 +32,9 @@ class Terms:
         block = np.repeat(np.arange(len(blocks)), [one.shape[1] for one in blocks])
         values = np.hstack([constant[:, :0], *blocks])
         varies = np.ptp(values, axis=0) > 0
-        self.values, self.column, self.is_straight = (
-            values[:, varies],
-            block[varies] // 2,
-            block[varies] % 2 == 0,
-        )
+        self.values, self.column = values[:, varies], block[varies] // 2
+        self.is_straight = block[varies] % 2 == 0
+        self.classes = flags(problem.codes, MOST_CLASSES)
         self.known = constant if times is None else np.c_[flags(stretches(times)), times / times.max()]
         self.weights = problem.mass / problem.mass.mean()
         self._known_axes = basis(np.sqrt(self.weights)[:, None] * self.known)
@@ -50,9 +49,8 @@ class Terms:
 
 def affordable_rows(problem: Problem) -> int:
     """A wide table gets fewer rows."""
-    widths = [
-        2 if one.column.levels is None else min(len(one.column.levels), MOST_FLAGS) for one in problem.typed
-    ]
+    levels = [one.column.levels for one in problem.typed]
+    widths = [2 if own is None else min(len(own), MOST_FLAGS) for own in levels]
     return int(np.clip(MOST_CELLS // (1 + sum(widths)), FEWEST_ROWS, MOST_ROWS))
 
 

@@ -3,14 +3,12 @@
 Most terms are kernel estimates. Two kinds are the linear discriminant and ridge logistic regression.
 
 Read it in this order. `axes` turns each column into bins, and `sample` holds the binned training rows.
-`binned`, `linear` (with `discriminant` and `logistic`), `joint` and `words` are the kinds of term, and
-`screen` picks the pairs to try. `pursuit` (with `single_index`) finds a `direction` across the columns.
-`pool` fits the terms' weights by `newton`, `candidate_model` evaluates and averages sets of terms, and
-`search` runs the steps. `model` predicts. `fitted` chooses the rows to fit, and `classifier` is the public
-class.
+`binned`, `linear`, `joint` and `words` are the kinds of term, and `screen` picks the pairs to try. `pursuit`
+(with `single_index`) finds a `direction` across the columns. `pool` fits the weights of a set of terms by
+`newton`, and `search` runs the steps. `model` averages the pools that were tried, and predicts. `classifier`
+is the public class.
 """
 
-from learnq._kernel_bayes.classifier import KernelBayesClassifier
-from learnq._kernel_bayes.fitted import column_q
+from learnq._kernel_bayes.classifier import KernelBayesClassifier, column_q
 
 __all__ = ["KernelBayesClassifier", "column_q"]

@@ -1,7 +1,6 @@
 """Each column as a row of bins, and the kernel that says how alike two bins are."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -11,7 +10,6 @@ from learnq._tables.columns import LARGEST
 FINE_BINS = 256
 
 
-@dataclass(frozen=True)
 class NumberAxis:
     """Bins of about equal count, with a last one for missing values.
 
@@ -19,9 +17,15 @@ class NumberAxis:
     no outliers, so one set of bandwidths suits every column.
     """
 
-    edges: np.ndarray
-    counts: np.ndarray  # training rows in each bin
-    values: np.ndarray  # each bin's middle value, in the column's own units
+    def __init__(self, edges: np.ndarray, counts: np.ndarray, values: np.ndarray) -> None:
+        """Each bin has a count of training rows, and a middle value in the column's own units."""
+        self.edges, self.counts, self.values = edges, counts, values
+        known = counts[:-1]
+        self.ranks = (np.cumsum(known) - known / 2 + 0.5) / (known.sum() + 1)
+        scores, standardised = ndtri(self.ranks), self._standardised()
+        # Ranks shorten a long tail, and values keep clusters apart. Kernels work halfway between the two.
+        halfway = ((scores + standardised) / 2).astype(np.float32)
+        self.places = {"rank": scores, "value": standardised, "halfway": halfway}
 
     @classmethod
     def fit(cls, x: np.ndarray) -> "NumberAxis":
@@ -49,49 +53,33 @@ class NumberAxis:
         """A number is always counted in its own bin. A category may not be."""
         return bins
 
-    @cached_property
-    def _ranks(self) -> np.ndarray:
-        known = self.counts[:-1]
-        return (np.cumsum(known) - known / 2 + 0.5) / (known.sum() + 1)
-
     def merged(self, n_bins: int) -> tuple["NumberAxis", np.ndarray]:
         """A coarser axis, and the bin of it that each of these bins falls in."""
         starts = np.arange(len(self.values))
         if len(starts) > n_bins:
-            starts = np.append(0, _cuts(self._ranks, n_bins))
+            starts = np.append(0, _cuts(self.ranks, n_bins))
         counts = np.append(np.add.reduceat(self.counts[:-1], starts), self.counts[-1])
         into = np.append(np.searchsorted(starts, np.arange(len(self.values)), "right") - 1, len(starts))
         middles = (starts + np.append(starts[1:], len(self.values))) // 2
         return NumberAxis(self.edges[starts[1:] - 1], counts, self.values[middles]), into
 
-    @cached_property
-    def _scores(self) -> np.ndarray:
-        return ndtri(self._ranks)
-
-    @cached_property
-    def _places(self) -> np.ndarray:
-        """Halfway between rank and value: ranks shorten a long tail, and values keep clusters apart."""
-        return ((self._scores + self._standardised) / 2).astype(np.float32)
-
     def smooth(self, table: np.ndarray, bandwidth: float) -> np.ndarray:
         """Gaussian kernel sums along each row of the table. A missing value resembles only another."""
-        apart = (self._places[:, None] - self._places) / bandwidth
+        apart = (self.places["halfway"][:, None] - self.places["halfway"]) / bandwidth
         kernel = np.exp(-np.minimum(apart**2, 40) / 2)  # smaller numbers slow the processor down
         return np.hstack([table[:, :-1] @ kernel, table[:, -1:]])
 
     def coordinates(self, scale: str) -> np.ndarray:
         """Each bin as a point: its place on the line, and a flag if the column has missing values."""
-        places = {"rank": self._scores, "value": self._standardised, "halfway": self._places}
-        place = np.append(places[scale].astype(float), 0.0)
+        place = np.append(self.places[scale].astype(float), 0.0)
         is_missing = np.arange(len(place)) == len(place) - 1
         return np.column_stack([place, 2.0 * is_missing]) if self.counts[-1] else place[:, None]
 
-    @cached_property
     def _standardised(self) -> np.ndarray:
         """The values themselves, with outliers clipped, at mean 0 and standard deviation 1."""
-        low, high = self.values[np.minimum(np.searchsorted(self._ranks, [0.03, 0.97]), len(self.values) - 1)]
+        low, high = self.values[np.minimum(np.searchsorted(self.ranks, [0.03, 0.97]), len(self.values) - 1)]
         if low == high:
-            return self._scores
+            return ndtri(self.ranks)
         x = np.clip(self.values, low - (high - low), high + (high - low))
         x = (x - low) / (high - low)
         shares = self.counts[:-1] / self.counts[:-1].sum()
@@ -106,8 +94,7 @@ def _cuts(ranks: np.ndarray, n_bins: int) -> np.ndarray:
     return cuts[(cuts > 0) & (cuts < len(ranks))]
 
 
-@dataclass(frozen=True)
-class CategoryAxis:
+class CategoryAxis(NamedTuple):
     """A bin for each level, commonest first, then one for the unseen levels and one for missing values.
 
     Leave out the only row of a level, and that level is unseen. So such *lone* rows are counted in the

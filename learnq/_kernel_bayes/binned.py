@@ -1,14 +1,14 @@
 """Kernel estimates in one, two or three columns, made on a grid so that they take linear time."""
 
 from dataclasses import dataclass, replace
-from math import prod
 
 import numpy as np
 
 from learnq._kernel_bayes.axes import FINE_BINS, Axis, NumberAxis
-from learnq._kernel_bayes.sample import Bins, Candidate, Sample, View
+from learnq._kernel_bayes.sample import Bins, Candidate, Sample, Term, View
 
-GRID = {1: FINE_BINS, 2: 32, 3: 12}  # bins along each column, by the number of columns
+KINDS = {1: "single", 2: "pair", 3: "triple"}  # by the number of columns
+GRID = {1: FINE_BINS, 2: 32, 3: 12}  # bins along each column
 # In standard deviations, from nearly a straight line down to about one bin of the grid.
 BANDWIDTHS = {1: (1.5, 0.6, 0.25, 0.1, 0.03), 2: (1.2, 0.6, 0.3, 0.15, 0.07), 3: (1.0, 0.5, 0.25)}
 PSEUDO_ROWS = 1.0  # added to the observed and the expected sums alike, as in Laplace's rule
@@ -21,8 +21,7 @@ STRONG_GAIN = 10.0  # a term that gains fewer nats than this is offered at one b
 
 
 @dataclass(frozen=True)
-class BinnedTerm:
-    columns: View
+class BinnedTerm(Term):
     bandwidth: float  # 0 for a sharp edge
     merges: list[np.ndarray]  # for each column, from its fine bins to the grid's
     table: np.ndarray  # the log ratio of each class in each cell
@@ -70,18 +69,15 @@ class _Grid:
     """The observed and the expected count of each class in each cell."""
 
     def __init__(self, sample: Sample, columns: View, merges: list[np.ndarray], expected: np.ndarray) -> None:
-        self.sample, self.expected = sample, expected
-        self.columns, self.merges = columns, merges
+        self.sample, self.columns, self.merges, self.expected = sample, columns, merges, expected
         self.shape = tuple(int(into[-1]) + 1 for into in merges)
         self.cells = np.zeros(len(sample.codes), dtype=np.intp)
         for j, into, size in zip(columns, merges, self.shape, strict=True):
             self.cells = self.cells * size + into.take(sample.bins[j])
         self.both = np.concatenate([sample.one_hot, expected])
         self.totals = self._totals(self.cells, self.both * sample.repeats)
-        self.others = [
-            _balanced(self.totals - self._totals(self.cells[block], self.both[:, block]))
-            for block in sample.blocks
-        ]
+        of_blocks = [self._totals(self.cells[block], self.both[:, block]) for block in sample.blocks]
+        self.others = [_balanced(self.totals - of_block) for of_block in of_blocks]
 
     def candidate(self, axes: tuple[Axis, ...], bandwidth: float) -> Candidate:
         sums = _smooth(self.totals, axes, bandwidth)
@@ -89,11 +85,12 @@ class _Grid:
         for block, rest in zip(self.sample.blocks, self.others, strict=True):
             left_out[:, block] = _at(_smooth(rest, axes, bandwidth), self.cells[block])
         log_ratio = observed_over_expected(left_out)
-        term = BinnedTerm(self.columns, bandwidth, self.merges, observed_over_expected(sums + self._lone()))
+        kind, table = KINDS[len(self.columns)], observed_over_expected(sums + self._lone())
+        term = BinnedTerm(kind, "kernel estimate", self.columns, bandwidth, self.merges, table)
         return Candidate(term, log_ratio, self.sample.gain(log_ratio, self.expected))
 
     def _totals(self, cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        totals = [np.bincount(cells, row, prod(self.shape)) for row in weights]
+        totals = [np.bincount(cells, row, np.prod(self.shape)) for row in weights]
         return np.array(totals, dtype=np.float32).reshape(-1, *self.shape)
 
     def _lone(self) -> np.ndarray | int:
@@ -109,7 +106,7 @@ def _edges(grid: _Grid, numbers: list[int]) -> list[np.ndarray]:
 
     The edges start in the middle. Each in turn moves to where the counts differ most from those expected.
     """
-    sample, merges = grid.sample, list(grid.merges)
+    merges = list(grid.merges)
 
     def place(k: int, edge: int) -> None:
         merges[k] = np.append(np.arange(len(merges[k]) - 1) > edge, 2)
@@ -118,7 +115,7 @@ def _edges(grid: _Grid, numbers: list[int]) -> list[np.ndarray]:
         place(k, len(merges[k]) // 2 - 1)
     for k in numbers * min(len(numbers), 2):
         merges[k] = np.arange(len(merges[k]))
-        totals = _Grid(sample, grid.columns, merges, grid.expected).totals
+        totals = _Grid(grid.sample, grid.columns, merges, grid.expected).totals
         sums = totals.swapaxes(k + 1, -1)[..., :-1].cumsum(axis=-1)
         below_and_above = np.stack([sums, sums[..., -1:] - sums], axis=1)[..., :-1]
         observed, expected = np.split(below_and_above, 2)

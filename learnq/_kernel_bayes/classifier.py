@@ -1,24 +1,26 @@
-"""The default estimator as a scikit-learn classifier."""
+"""The default estimator as a scikit-learn classifier, and the choice of the rows that it is fitted to."""
 
 from copy import copy
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import Tags
 
 from learnq._bayes.base import BayesClassifier
+from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.binned import BinnedTerm
-from learnq._kernel_bayes.features import Features
-from learnq._kernel_bayes.fitted import fit_rows
-from learnq._kernel_bayes.linear import LinearTerm
-from learnq._kernel_bayes.words import WordsTerm
+from learnq._kernel_bayes.joint import MOST_REFERENCES
+from learnq._kernel_bayes.sample import Features, Sample
+from learnq._kernel_bayes.search import Search
 from learnq._support.notes import Note, announce
 from learnq._support.threads import one_thread
 from learnq._tables.duplicates import copy_groups
 from learnq._tables.groups import group_codes, likest_groups, time_ranks
 from learnq._tables.inputs import TypedEstimator, TypedRows
 from learnq._tables.labels import class_shares, one_per_row
+from learnq._tables.problem import Problem
+
+MOST_CELLS, MOST_SCORES = 20_000_000, 1_000_000  # rows x columns, and rows x classes, fitted at once
 
 
 class KernelBayesClassifier(TypedEstimator, BayesClassifier):
@@ -80,11 +82,6 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
         self.max_rows = max_rows
         self.random_state = random_state
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
     def fit(self, X: Any, y: Any, groups: Any = None, time: Any = None) -> Self:
         """Choose the terms and their weights, leaving out one group, or one stretch of time, at once.
 
@@ -97,14 +94,14 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
             self.class_prior_, X = class_shares(codes), self._training_rows(X)
         else:
             X, codes, groups, time, notes = self._read(X, y, groups, time)
-        search, self._owners, fit_notes = fit_rows(X, codes, groups, time, self.max_rows, self.random_state)
+        search, limits = self._fit_rows(X, codes, groups, time)
         # The search holds the training rows, which only cross-validation needs and no saved model should.
-        self._model = search.model
+        self._model, self._owners = search.model, search.sample.features.owners
         self._search: Any = search if is_typed else None
         names = [self._typed[j].column.name for j in self._owners]
         self.directions_ = list(dict.fromkeys(one.formula(names) for one in search.main_directions))
-        self.prior_weight_ = self._model.pool.prior_weight
-        self.notes_ = announce([*notes, *fit_notes])
+        self.prior_weight_ = self._model.prior_weight
+        self.notes_ = announce([*notes, *map(Note, limits)])
         return self
 
     def _read(self, X: Any, y: Any, groups: Any, time: Any) -> tuple[TypedRows, np.ndarray, Any, Any, list]:
@@ -120,16 +117,35 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
             groups, notes = likest_groups(groups, time, codes, typed.rows), notes + time_notes
         return typed, codes, groups, time, notes
 
+    def _fit_rows(self, X: TypedRows, codes: np.ndarray, groups: Any, times: Any) -> tuple[Search, list[str]]:
+        """The search, and notes on the limits that it met. `groups` and `times` may be None."""
+        if not isinstance(self.max_rows, int | np.integer) or self.max_rows < 100:
+            raise ValueError(f"max_rows={self.max_rows!r} cannot be used. Pass a whole number, 100 or more.")
+        in_order = groups is not None and times is not None and all(np.diff(groups[np.argsort(times)]) >= 0)
+        if groups is not None and (originals := _originals(X, codes, groups)) is not None:
+            X, codes, groups = X.take(originals), codes[originals], None
+        most = min(int(self.max_rows), MOST_CELLS // len(X.table), MOST_SCORES // len(self.classes_))
+        rows = _sample_rows(codes, most, np.random.default_rng(self.random_state))
+        features = Features(X.take(rows).columns(), to_forecast=times is not None)
+        with one_thread():
+            search = Search(Sample(features, codes[rows], None if groups is None else groups[rows], in_order))
+        notes = []
+        if len(rows) < len(X):
+            notes.append(f"Each fit used a subsample of {most:,} rows (max_rows), with rare classes whole.")
+        if len(rows) > MOST_REFERENCES and any(term.kind == "joint" for term in search.model.terms):
+            notes.append(f"The joint kernel compares each row with a subsample of {MOST_REFERENCES:,} rows.")
+        if search.is_limited:
+            notes.append("To limit the work, parts of the search look only at columns that show promise.")
+        return search, notes
+
     def predict_proba(self, X: Any) -> np.ndarray:
         """The posterior, with a row for each row of X and a column for each of ``classes_``."""
-        return self._posterior(X) if isinstance(X, TypedRows) else super().predict_proba(X)
+        if isinstance(X, TypedRows):
+            return self._model.posterior(X, self.class_prior_)
+        return super().predict_proba(X)
 
     def _log_joint(self, frame: Any) -> np.ndarray:
-        return np.log(self._posterior(frame))
-
-    def _posterior(self, X: TypedRows) -> np.ndarray:
-        features = Features.of(X.table, X.rows)
-        return self._model.posterior(features.arrays, self.class_prior_, features.texts)
+        return np.log(self._model.posterior(frame, self.class_prior_))
 
     def without(self, column: int) -> Self:
         """For cross-validation: the estimator as it would have been fitted without this column."""
@@ -147,22 +163,37 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
     def terms_(self) -> pd.DataFrame:
         """Made when it is asked for, since cross-validation never asks. A date's parts go by its name."""
         model, names, rows = self._model, [self._typed[j].column.name for j in self._owners], []
-        for term, weight in zip(model.terms, model.pool.weights, strict=True):
-            kind, method = _kind_and_method(term)
-            along = "; ".join(
-                model.directions[j].formula(names) for j in term.columns if j in model.directions
-            )
+        for term, weight in zip(model.terms, model.weights, strict=True):
+            along = [model.directions[j].formula(names) for j in term.columns if j in model.directions]
+            kind = "direction" if along else term.kind
             columns = tuple(dict.fromkeys(names[j] for j in model.sources(term)))
             bandwidth = term.bandwidth if isinstance(term, BinnedTerm) else np.nan
-            rows.append(("direction" if along else kind, columns, bandwidth, weight, method, along))
+            rows.append((kind, columns, bandwidth, weight, term.method, "; ".join(along)))
         return pd.DataFrame(rows, columns=["kind", "columns", "bandwidth", "weight", "method", "direction"])
 
 
-def _kind_and_method(term: Any) -> tuple[str, str]:
-    if isinstance(term, BinnedTerm):
-        return ["single", "pair", "triple"][len(term.columns) - 1], "kernel estimate"
-    if isinstance(term, LinearTerm):
-        return "linear", term.method
-    return (
-        ("words", "multinomial naive Bayes") if isinstance(term, WordsTerm) else ("joint", "kernel estimate")
-    )
+def column_q(problem: Problem, column: int) -> float:
+    """One column's Q by leaving one row out, from a single fit. It is 0 if chance could explain it."""
+    with one_thread():
+        model = Search(Sample(Features([problem.typed[column]]), problem.codes, problem.groups)).model
+    return 1 - model.left_out_loss / entropy(class_shares(problem.codes)) if model.terms else 0.0
+
+
+def _originals(X: TypedRows, codes: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
+    """One row of each group, if the rest are exact copies of it and so have nothing to add."""
+    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    arrays = [codes, *(column.values for column in X.columns())]
+    alike = (np.array_equal(values, values[first][group_of], equal_nan=True) for values in arrays)
+    return np.sort(first) if all(alike) else None
+
+
+def _sample_rows(codes: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+    """Positions in random order. Over the limit, the largest classes give up rows first."""
+    if len(codes) <= most:
+        return rng.permutation(len(codes))
+    # In order of first appearance, so that renaming the classes changes nothing.
+    members = [np.flatnonzero(codes == c) for c in pd.unique(codes)]
+    # If the classes took turns to give a row each, this is how many turns would fill the sample.
+    turns = np.sort(np.concatenate([np.arange(min(len(rows), most)) for rows in members]))[most - 1] + 1
+    kept = [rng.choice(rows, min(len(rows), max(turns, 2)), replace=False, shuffle=False) for rows in members]
+    return rng.permutation(np.concatenate(kept))

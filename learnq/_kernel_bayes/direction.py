@@ -1,7 +1,7 @@
 """A direction across the columns: a weighted sum of some of them, or of their logarithms."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ def logarithm(values: np.ndarray) -> np.ndarray:
     return np.log(np.where(values > 0, values, np.nan))
 
 
-@dataclass(frozen=True)
-class Direction:
+class Direction(NamedTuple):
     """A difference, a total or a span between dates. In logarithms, these are ratios and products."""
 
     columns: tuple[int, ...]
@@ -30,9 +29,7 @@ class Direction:
         plus, minus = (" × ", " / ") if self.in_logs else (" + ", " − ")
         added, subtracted = [], []
         for j, coefficient in zip(self.columns, self.coefficients, strict=True):
-            name = str(names[j])
-            if name.isdecimal():  # or it would read as a number
-                name = f"column {name}"
+            name = f"column {names[j]}" if str(names[j]).isdecimal() else str(names[j])  # never a bare number
             size = f"{abs(coefficient):.3g}"
             if size != "1":
                 name = f"{name}^{size}" if self.in_logs else f"{size} × {name}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from learnq._kernel_bayes.binned import observed_over_expected
 from learnq._kernel_bayes.pool import softmax
-from learnq._kernel_bayes.sample import Bins, Candidate, Sample, points
+from learnq._kernel_bayes.sample import Bins, Candidate, Sample, Term, points
 
 TILE = 64  # rows whose kernels fit in the processor's cache together
 TUNING_ROWS, MOST_REFERENCES = 2000, 12_000  # the work grows as the square of each
@@ -22,20 +22,16 @@ LEAST_INVERSE_BANDWIDTH = 0.05  # a bandwidth of 20 standard deviations has no e
 # Three settings are tuned with the bandwidths: this term's weight, the earlier terms', and log(pseudo-rows).
 # Each has a first value, a lowest, a highest and a step size.
 SETTINGS = np.array([(1.0, 0.2, 5.0, 1.0), (0.5, 0.0, 2.0, 0.5), (0.0, -12.0, 2.0, 3.0)])
-# Nats. Leaving rows out does not undo the optimism of tuning on them, which this covers on pure noise.
-PENALTY_PER_SETTING, PENALTY_PER_BANDWIDTH = 1.0, 2.0
+# Nats for each. Leaving rows out does not undo the optimism of tuning on them, which these cover on noise.
+SETTING_PENALTY, BANDWIDTH_PENALTY = 1.0, 2.0
 
 
 @dataclass(frozen=True)
-class JointTerm:
+class JointTerm(Term):
     pseudo_rows: float
     tables: dict[int, np.ndarray]  # each bin's coordinates, in bandwidths
     bins: dict[int, np.ndarray]  # of the reference rows
     shares: np.ndarray  # for each reference row: its class one-hot, then the prior
-
-    @property
-    def columns(self) -> tuple[int, ...]:
-        return tuple(self.tables)
 
     def log_ratio(self, bins: Bins, training: Sample | None = None) -> np.ndarray:
         queries, references = points(self.tables, bins), _padded(points(self.tables, self.bins))
@@ -50,14 +46,14 @@ def joint_candidate(sample: Sample, columns: list[int], scores: np.ndarray) -> C
     parameters, gain = tuning.run()
     tuned = zip(columns, (parameters[:-3] * tuning.unit).tolist(), strict=True)
     used = {j: value for j, value in tuned if value > LEAST_INVERSE_BANDWIDTH}
-    penalty = PENALTY_PER_SETTING * len(SETTINGS)
-    penalty += PENALTY_PER_BANDWIDTH * (len(used) + 2 * np.log(len(columns)))
+    penalty = SETTING_PENALTY * len(SETTINGS) + BANDWIDTH_PENALTY * (len(used) + 2 * np.log(len(columns)))
     # The gain is rough, but one so far below the penalty does not repay a pass over every pair of rows.
     if not used or gain < penalty / 4:
         return None
     tables = {j: tuning.tables[j] * value for j, value in used.items()}
     bins = {j: sample.bins[j][:MOST_REFERENCES] for j in used}
-    term = JointTerm(float(np.exp(parameters[-1])), tables, bins, tuning.shares[:, :MOST_REFERENCES].copy())
+    pseudo_rows, shares = float(np.exp(parameters[-1])), tuning.shares[:, :MOST_REFERENCES].copy()
+    term = JointTerm("joint", "kernel estimate", tuple(used), pseudo_rows, tables, bins, shares)
     return Candidate(term, term.log_ratio(sample.bins, sample), gain, penalty)
 
 
@@ -65,7 +61,7 @@ class _Tuning:
     """The leave-one-out loss of the first rows, which are in random order, and its minimisation."""
 
     def __init__(self, sample: Sample, columns: list[int], scores: np.ndarray) -> None:
-        self.sample, self.columns = sample, columns
+        self.sample = sample
         self.tables = {j: sample.axes[j].coordinates("rank").astype(np.float32) for j in columns}
         self.owner = np.repeat(np.arange(len(columns)), [table.shape[1] for table in self.tables.values()])
         self.x = points(self.tables, [bins[:TUNING_ROWS] for bins in sample.bins])
@@ -75,7 +71,7 @@ class _Tuning:
 
     def run(self) -> tuple[np.ndarray, float]:
         """The parameters, by Adam's method, and the nats that the later steps gained on their batches."""
-        of_columns = np.tile([1, 0, 10 / self.unit, 1], (len(self.columns), 1))
+        of_columns = np.tile([1, 0, 10 / self.unit, 1], (len(self.tables), 1))
         parameters, lowest, highest, step_sizes = np.vstack([of_columns, SETTINGS]).T
         bounds = np.linspace(0, len(self.x), -(-len(self.x) // BATCH) + 1).astype(int)
         mean, mean_square = np.zeros((2, len(parameters)))  # running means of the gradient
@@ -121,8 +117,7 @@ class _Tuning:
 
 def _squared_distances(weights: np.ndarray, queries: np.ndarray, references: np.ndarray) -> np.ndarray:
     """For each coordinate, the weighted sum of (query - reference)², expanded into matrix products."""
-    by_query = weights @ np.ones_like(weights[0])
-    by_reference = np.ones_like(weights[:, 0]) @ weights
+    by_query, by_reference = weights @ np.ones_like(weights[0]), np.ones_like(weights[:, 0]) @ weights
     cross = (queries * (weights @ references)).sum(axis=0)
     return by_query @ queries**2 - 2 * cross + by_reference @ references**2
 

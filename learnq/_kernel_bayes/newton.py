@@ -24,27 +24,26 @@ class Iterate(Protocol):
     def gradient_and_hessian(self) -> tuple[np.ndarray, np.ndarray]: ...
 
 
-AnyIterate = TypeVar("AnyIterate", bound=Iterate)
+Vector = np.ndarray
+T = TypeVar("T", bound=Iterate)
 
 
 def minimise(
-    evaluate: Callable[[np.ndarray], AnyIterate],
-    start: np.ndarray,
-    lower_bounds: np.ndarray | None = None,
-    least_saving: float = 0.0,
-) -> AnyIterate:
+    evaluate: Callable[[Vector], T], start: Vector, bounds: Vector | None = None, least_saving: float = 0
+) -> T:
     """Take Newton steps until the loss stops falling, halving a step that overshoots.
 
-    Without bounds, the Hessian must be positive definite. A loss with corners keeps promising more than a
-    step saves, so for such a loss give the `least_saving` that is worth another step.
+    `bounds` is an array of each parameter's lowest value. Without it, the Hessian must be positive definite.
+    A loss with corners keeps promising more than a step saves, so for such a loss give the `least_saving`
+    that is worth another step.
     """
     best = evaluate(start)
     for _ in range(MOST_STEPS):
         gradient, hessian = best.gradient_and_hessian()
-        if lower_bounds is None:
+        if bounds is None:
             step = np.linalg.solve(hessian, -gradient)
         else:
-            step = newton_step(gradient, hessian, lower_bounds - best.parameters)
+            step = newton_step(gradient, hessian, bounds - best.parameters)
         for halvings in range(MOST_HALVINGS):
             proposal = evaluate(best.parameters + step / 2**halvings)
             if proposal.loss <= best.loss:

@@ -1,19 +1,20 @@
-"""The logarithmic opinion pool: fitting the weight of each term (equation 13.3)."""
+"""The logarithmic opinion pool: a set of terms, and the weight of each (equation 13.3).
+
+Each pool is a candidate model. Its *gain* is the leave-one-out loss that its terms save, in nats summed over
+the training rows. Its *penalised gain* takes off each term's complexity penalty: about what the search could
+have saved by chance.
+"""
 
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from learnq._kernel_bayes.newton import minimise
-from learnq._kernel_bayes.sample import Sample
+from learnq._kernel_bayes.sample import Candidate, Sample
 
 # Nats for each unit of weight, on a standardised term. Without it, separable classes get infinite weights.
 L1_PENALTY = 0.7
-# A beta prior on the prior's mixture weight, as pseudo-rows whose label is random and others whose label
-# follows the terms. The first keep the weight above 0, and the second keep it small.
-RANDOM_ROWS, EXPLAINED_ROWS = 0.3, 10.0
 LEAST_OFFSET = -1000.0  # the optimiser needs a bound for every parameter
 
 
@@ -23,30 +24,64 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return shares / shares.sum(axis=0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pool:
+    sample: Sample
+    chosen: list[Candidate]
     weights: np.ndarray  # one for each term, never negative
     offsets: np.ndarray  # the log prior, adjusted so that the classes keep their shares
-    loss: float  # leave-one-out, in nats summed over the training rows, with the L1 penalty
-    prior_weight: float = 0.0  # the prior's mixture weight: the share of every answer that is left to it
+    scores: np.ndarray  # leave-one-out log scores of the training rows
+    loss: float = 0.0  # leave-one-out, in nats summed over the training rows, with the L1 penalty
+    gain: float = 0.0  # nats, with each step's divided by its design effect
 
     @classmethod
     def empty(cls, sample: Sample) -> "Pool":
         log_prior = np.log(sample.prior[:, 0].astype(float))
-        return cls(np.zeros(0), log_prior, float(-sample.n_rows * np.exp(log_prior) @ log_prior))
+        scores = np.broadcast_to(np.log(sample.prior), sample.one_hot.shape)
+        loss = float(-sample.n_rows * np.exp(log_prior) @ log_prior)
+        return cls(sample, [], np.zeros(0), log_prior, scores, loss)
 
-    def scores(self, log_ratios: np.ndarray) -> np.ndarray:
-        return _scores(self.weights, self.offsets, log_ratios)
+    @property
+    def expected(self) -> np.ndarray:
+        """Each training row's leave-one-out posterior."""
+        return softmax(self.scores)
+
+    @property
+    def penalised_gain(self) -> float:
+        of_terms = sum(candidate.penalty for candidate in self.chosen)
+        n_columns = sum(len(self.sample.directions[j].columns) for j in self.directions)
+        return self.gain - of_terms - n_columns * self.sample.column_penalty
+
+    @property
+    def directions(self) -> list[int]:
+        """The columns in use that are directions, in the order of the terms."""
+        used = dict.fromkeys(j for candidate in self.chosen for j in candidate.term.columns)
+        return [j for j in used if j in self.sample.directions]
+
+    def plus(self, candidates: list[Candidate]) -> "Pool":
+        """This pool with these terms too, and all the weights fitted again. Unweighted terms are dropped."""
+        if not candidates:
+            return self
+        siblings = [sibling for candidate in candidates for sibling in candidate.siblings]
+        offered = self.chosen + list(dict.fromkeys(candidates + siblings))
+        log_ratios = np.array([c.left_out for c in offered], dtype=np.float32)
+        weights, offsets, loss = fit_weights(log_ratios, self)
+        if not weights[len(self.chosen) :].any():
+            return self
+        scores, used = _scores(weights, offsets, log_ratios), np.flatnonzero(weights)
+        effect = self.sample.design_effect(scores - self.scores, self.expected, softmax(scores))
+        gain = self.gain + (self.loss - loss) / effect
+        return Pool(self.sample, [offered[k] for k in used], weights[used], offsets, scores, loss, gain)
 
 
-def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool) -> Pool:
-    """Find the weights with the least leave-one-out loss. `log_ratios` has shape (terms, classes, rows).
+def fit_weights(log_ratios: np.ndarray, start: Pool) -> tuple[np.ndarray, np.ndarray, float]:
+    """The weights and the offsets with the least leave-one-out loss, and that loss.
 
-    `start` is a pool of the first few terms.
+    `log_ratios` has shape (terms, classes, rows), and `start` is a pool of the first few terms.
     """
     n_terms, n_classes, _ = log_ratios.shape
     # Each term is given mean 0 and variance 1, so that one penalty suits them all.
-    row_shares = sample.repeats / sample.n_rows
+    row_shares = start.sample.repeats / start.sample.n_rows
     centres = log_ratios @ row_shares
     terms = log_ratios - centres[:, :, None]
     terms -= terms.mean(axis=1, keepdims=True)  # what raises every class alike changes nothing
@@ -56,21 +91,9 @@ def fit_pool(sample: Sample, log_ratios: np.ndarray, start: Pool) -> Pool:
     first = np.append(start.weights, np.zeros(n_terms - len(start.weights)))
     parameters = np.append(first * spreads, start.offsets + first @ centres)
     lower_bounds = np.repeat([0, LEAST_OFFSET], [n_terms, n_classes])
-    best = minimise(partial(_PoolLoss, sample, terms), parameters, lower_bounds)
+    best = minimise(partial(_PoolLoss, start.sample, terms), parameters, lower_bounds)
     weights = best.weights / spreads
-    return Pool(weights, best.offsets - weights @ centres, best.loss)
-
-
-def fit_prior_weight(sample: Sample, scores: np.ndarray) -> float:
-    """The share of the prior that, mixed into the posterior of these scores, gives the least loss."""
-    posterior = (softmax(scores) * sample.one_hot).sum(axis=0, dtype=float)  # of each row's own class
-    prior = sample.prior[sample.codes, 0].astype(float)
-
-    def loss(weight: float) -> float:
-        of_rows = sample.repeats @ np.log((1 - weight) * posterior + weight * prior)
-        return -(of_rows + RANDOM_ROWS * np.log(weight) + EXPLAINED_ROWS * np.log(1 - weight))
-
-    return float(minimize_scalar(loss, bounds=(0, 1)).x)
+    return weights, best.offsets - weights @ centres, best.loss
 
 
 class _PoolLoss:

@@ -11,7 +11,6 @@ The pursuit works on the numbers themselves, and on their logarithms, in three s
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
@@ -32,13 +31,9 @@ LEAST_EXCESS = 4.0  # nats by which a rough direction must exceed what chance wo
 KEEPING_MARGIN = 2.0  # nats beyond its penalty that a column must add, since a false one spoils the formula
 ROUNDING_ALLOWANCE = 2.0  # nats that whole numbers may lose, and one more for each column
 
-
-class _Start(NamedTuple):
-    """A rough direction."""
-
-    positions: np.ndarray  # among the pursuit's columns
-    coefficients: np.ndarray  # of the standardised columns
-    chance_gain: float  # nats: about what such a direction shows on pure noise
+# A rough direction: its positions among the pursuit's columns, its coefficients on the standardised columns,
+# and about how many nats such a direction gains on pure noise.
+_Start = tuple[np.ndarray, np.ndarray, float]
 
 
 class Pursuit:
@@ -56,40 +51,37 @@ class Pursuit:
         self.filled = np.nan_to_num(self.x)  # a missing value is at the mean
         # For each two columns, over the rows that have both.
         self.squares = self.filled**2 @ ~np.isnan(self.x).T
-        self.correlations = np.triu(
-            self.filled @ self.filled.T / np.sqrt(self.squares * self.squares.T + 1e-12), 1
-        )
+        scales = np.sqrt(self.squares * self.squares.T + 1e-12)
+        self.correlations = np.triu(self.filled @ self.filled.T / scales, 1)
 
     def best(self, expected: np.ndarray, least_q: float) -> tuple[float, Direction] | None:
         """The direction that adds most to this posterior, with its penalised gain. None may add anything.
 
         A rough direction is refined only if it already gains `least_q` of the baseline loss.
         """
-        if len(self.columns) < 2:
-            return None
         expected = expected[:, :MOST_ROWS].astype(float)
         # Of two classes, the second determines the first.
         classes = np.arange(len(expected))[int(len(expected) == 2) :]
-        residuals = (self.one_hot - expected)[classes]
-        variances = (expected * (1 - expected))[classes]
+        residuals, variances = (self.one_hot - expected)[classes], (expected * (1 - expected))[classes]
+        scaled = residuals / np.sqrt(variances.sum(axis=1, keepdims=True) + 1)
         baseline_loss = len(expected.T) * entropy(self.sample.prior)
         least_gain = max(LEAST_EXCESS + 2 * self.sample.column_penalty, least_q * baseline_loss)
         best, most = None, LEAST_EXCESS
-        for start in [*self._differences(), *self._fitted_starts(classes, residuals, variances)]:
-            gains = _screen(self._index(start), residuals, variances)
-            excess = gains.max() - start.chance_gain - np.log(len(classes))
+        for start in [*self._differences(), *self._fitted_starts(classes, scaled)]:
+            positions, coefficients, chance_gain = start
+            # Too few rows may have all of many columns, so then a missing value is put at the mean.
+            values = self.x if len(positions) == 2 else self.filled
+            gains = _screen(coefficients @ values[positions], residuals, variances)
+            excess = gains.max() - chance_gain - np.log(len(classes))
             if excess > most and gains.max() > least_gain:
                 best, most = (start, classes[gains.argmax()]), excess
-        if best is None:
-            return None
-        start, c = best
-        return self._refined(start, self.one_hot[c], logit(np.clip(expected[c], 1e-6, 1 - 1e-6)))
+        return self._refined(*best, expected) if best else None
 
     def _standardised(self, column: int) -> tuple[np.ndarray, float] | None:
         """The column at mean 0 and variance 1, with outliers as missing, and its standard deviation."""
         values = self.sample.numbers[column][:MOST_ROWS]
         if self.in_logs:
-            if self.sample.kinds[column] == "date" or not _is_a_size(values):
+            if self.sample.features.kinds[column] == "date" or not _is_a_size(values):
                 return None
             values = logarithm(values)
         known = np.sort(values[np.abs(values) < 1e150])  # whose squares do not overflow
@@ -110,11 +102,9 @@ class Pursuit:
         strongest = np.argsort(-strengths[tuple(pairs.T)], kind="stable")[:MOST_PAIRS]
         for a, b in pairs[strongest]:
             slope = np.sign(self.correlations[a, b]) * np.sqrt(self.squares[a, b] / self.squares[b, a])
-            yield _Start(np.array([a, b]), np.array([1.0, -slope]), np.log(len(strongest)))
+            yield np.array([a, b]), np.array([1.0, -slope]), np.log(len(strongest))
 
-    def _fitted_starts(
-        self, classes: np.ndarray, residuals: np.ndarray, variances: np.ndarray
-    ) -> Iterator[_Start]:
+    def _fitted_starts(self, classes: np.ndarray, residuals: np.ndarray) -> Iterator[_Start]:
         """The least-squares direction of the labels, and the residuals' principal Hessian directions."""
         # A copy of a column would add only its rounding error, and `_differences` tries that.
         is_copy = (np.abs(self.correlations) > COPY_CORRELATION).any(axis=0)
@@ -130,25 +120,19 @@ class Pursuit:
 
         labels = self.one_hot[classes] - self.one_hot[classes].mean(axis=1, keepdims=True)
         linear = max(labels @ z.T, key=lambda covariances: covariances @ covariances)
-        yield _Start(positions, whitening @ linear, width / 2)
+        yield positions, whitening @ linear, width / 2
 
-        scaled = residuals / np.sqrt(variances.sum(axis=1, keepdims=True) + 1)
-        curvatures, directions = np.linalg.eigh([(z * row) @ z.T for row in scaled])
+        curvatures, directions = np.linalg.eigh([(z * row) @ z.T for row in residuals])
         for strongest in np.argsort(-np.abs(curvatures), axis=None)[:2]:
             c, k = divmod(strongest, width)
             # On noise the largest eigenvalue is about 2 sqrt(width), which is a gain of `width` nats.
-            yield _Start(positions, whitening @ directions[c, :, k], width)
+            yield positions, whitening @ directions[c, :, k], width
 
-    def _index(self, start: _Start) -> np.ndarray:
-        """Too few rows may have all of many columns, so then a missing value is put at the mean."""
-        values = self.x if len(start.positions) == 2 else self.filled
-        return start.coefficients @ values[start.positions]
-
-    def _refined(
-        self, start: _Start, is_member: np.ndarray, log_odds: np.ndarray
-    ) -> tuple[float, Direction] | None:
+    def _refined(self, start: _Start, c: int, expected: np.ndarray) -> tuple[float, Direction] | None:
+        """The direction that best tells class `c` from the rest, and its penalised gain."""
+        is_member, log_odds = self.one_hot[c], logit(np.clip(expected[c], 1e-6, 1 - 1e-6))
         per_column = self.sample.column_penalty
-        positions, coefficients = start.positions, start.coefficients
+        positions, coefficients, _ = start
         if len(positions) > 2:
             rough = SingleIndex(self.filled[positions], is_member, log_odds).fit(coefficients)
             coefficients = significant(rough, per_column + KEEPING_MARGIN).coefficients
@@ -167,10 +151,8 @@ class Pursuit:
             if fit.gain - model.fit(coefficients, link_only=True).gain > per_column + KEEPING_MARGIN:
                 break
         gain = fit.gain - per_column * len(positions)
-        if gain < LEAST_EXCESS:
-            return None
-        in_own_units = _rounded(model, fit.coefficients, self.units[positions], fit.gain)
-        return gain, self._direction(self.columns[positions], in_own_units)
+        rounded = _rounded(model, fit.coefficients, self.units[positions], fit.gain)
+        return (gain, self._direction(self.columns[positions], rounded)) if gain >= LEAST_EXCESS else None
 
     def _direction(self, columns: np.ndarray, coefficients: np.ndarray) -> Direction:
         """In the table's order, and with a sign that does not depend on the labels.

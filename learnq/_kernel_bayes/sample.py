@@ -6,27 +6,32 @@ NumPy is several times faster at summing over a few long rows than over many sho
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 
 from learnq._kernel_bayes.axes import Axis, fit_axis
 from learnq._kernel_bayes.direction import Direction
+from learnq._tables.typed import DAY, TypedColumn
 
 BLOCKS = 5  # with groups, rows are left out a fifth of the groups at a time
 # A design effect from G groups is itself noisy, so its excess over 1 is multiplied by 1 + 30 / G, up to 2.5.
 CAUTIOUS_GROUPS, MOST_CAUTION = 30, 2.5
+MONTHS_RECUR = (365 + 31) * DAY  # dates that span this many seconds can hold a whole month twice
 View = tuple[int, ...]  # the columns that a term looks at
 Bins = list[np.ndarray] | dict[int, np.ndarray]  # for each column, the fine bin of each row
 
 
-class Term(Protocol):
+@dataclass(frozen=True)
+class Term:
     """One estimate of how a row's values raise or lower each class."""
 
-    @property
-    def columns(self) -> View: ...
+    kind: str  # this and the method are as `KernelBayesClassifier.terms_` shows them
+    method: str
+    columns: View
 
-    def log_ratio(self, bins: Bins) -> np.ndarray: ...
+    def log_ratio(self, bins: Bins) -> np.ndarray:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,28 +45,50 @@ class Candidate:
     siblings: tuple["Candidate", ...] = ()  # the same columns at other bandwidths, offered along with it
 
 
+class Features:
+    """Some rows as the search sees them: the columns, and after them each date's month, weekday and hour."""
+
+    def __init__(self, typed: Sequence[TypedColumn], to_forecast: bool = False) -> None:
+        """`to_forecast` says that these are training rows, from which later ones will be predicted."""
+        parts = [(j, part) for j, column in enumerate(typed) for part in _parts(column, to_forecast)]
+        self.arrays = [column.values for column in typed] + [part for _, part in parts]
+        self.owners = [*range(len(typed)), *(j for j, _ in parts)]  # the column that each array comes from
+        self.kinds = [column.kind for column in typed]
+        # For each column of text, which words each row has.
+        self.texts = {j: t.words.of(t.texts) for j, t in enumerate(typed) if t.words and t.texts is not None}
+
+
+def _parts(column: TypedColumn, to_forecast: bool) -> list[np.ndarray]:
+    """Until a month has come round again, it says no more than the date does, so a forecast leaves it out.
+
+    A linear term could give the two large, opposite coefficients, which would stop cancelling in January.
+    """
+    parts = column.calendar
+    if to_forecast and column.clock is not None:
+        known = column.clock[~np.isnan(column.clock)]
+        if len(known) and np.ptp(known) < MONTHS_RECUR:
+            parts["month"] = np.zeros(len(column.clock))
+    return list(parts.values())
+
+
 class Sample:
     """The training rows in bins, their labels, and the blocks of rows that are left out together."""
 
-    def __init__(
-        self,
-        columns: list[np.ndarray],
-        codes: np.ndarray,
-        groups: np.ndarray | None,
-        texts: dict | None = None,  # for each column of text, which words each row has
-        in_time_order: bool = False,  # whether the groups are stretches of time, numbered in order
-        kinds: Sequence[str] = (),  # of the first columns. The others are parts of dates
-    ) -> None:
-        self.texts, self.in_time_order, self.kinds = texts or {}, in_time_order, kinds
+    def __init__(self, features: Features, codes: np.ndarray, groups: Any, in_order: bool = False) -> None:
+        """`groups` is None, or has a number for each row. `in_order` says that they are stretches of time."""
+        self.features, self.in_time_order, columns = features, in_order, features.arrays
         self.groups = groups if groups is not None and np.ptp(groups) > 0 else None
         # The columns that a direction may use. The directions that are found become further columns.
-        self.numbers = {j: columns[j] for j, kind in enumerate(kinds) if kind in ("number", "date")}
+        self.numbers = {j: columns[j] for j, kind in enumerate(features.kinds) if kind in ("number", "date")}
+        # Nats, for each column of a direction: ln(columns) for choosing it, and 1 for its coefficient.
+        # Leaving a row out of a kernel estimate does not undo that row's part in the choice of the direction.
+        self.column_penalty = 1 + float(np.log(max(len(self.numbers), 1)))
         self.directions: dict[int, Direction] = {}
         self._merged: dict[tuple[int, int], tuple[Axis, np.ndarray]] = {}
         self.axes = [fit_axis(values) for values in columns]
         self.own_bins = [axis.bins(values) for axis, values in zip(self.axes, columns, strict=True)]
         self.codes, self.repeats = codes, np.ones(len(codes), dtype=np.float32)
-        if len(columns) == 1 and self.groups is None and not texts:
+        if len(columns) == 1 and self.groups is None and not features.texts:
             # Rows of the same bin and class are then interchangeable, so each kind is held once, and counted.
             repeats = np.bincount(codes * len(self.axes[0].counts) + self.own_bins[0])
             self.codes, self.own_bins[0] = np.divmod(np.flatnonzero(repeats), len(self.axes[0].counts))
@@ -82,20 +109,12 @@ class Sample:
     def add_direction(self, direction: Direction) -> int:
         """Make a column of the rows' places along this direction, and return its position."""
         values = direction.project(self.numbers)
-        axis, column = fit_axis(values), len(self.axes)
-        self.axes.append(axis)
-        self.own_bins.append(axis.bins(values))
+        column = len(self.axes)
+        self.axes.append(fit_axis(values))
+        self.own_bins.append(self.axes[column].bins(values))
         self.bins.append(self.own_bins[column])
         self.directions[column] = direction
         return column
-
-    @property
-    def column_penalty(self) -> float:
-        """Nats, for each column of a direction: ln(columns) for choosing it, and 1 for its coefficient.
-
-        Leaving a row out of a kernel estimate does not undo that row's part in the choice of the direction.
-        """
-        return 1 + float(np.log(max(len(self.numbers), 1)))
 
     def merged(self, column: int, n_bins: int) -> tuple[Axis, np.ndarray]:
         """A column's coarser axis, and the map from its fine bins."""
@@ -131,9 +150,8 @@ class Sample:
         for units in [self.groups, self.block_of] if self.in_time_order else [self.groups]:
             # With few units the product above is noisy, so predict it from its two factors as well (Moulton).
             # A true term explains some of the correlation, and a spurious one hides some: take the middle.
-            of_errors = np.sqrt(
-                _variance_ratio(self.one_hot - before, units) * _variance_ratio(errors, units)
-            )
+            at_first, at_last = _variance_ratio(self.one_hot - before, units), _variance_ratio(errors, units)
+            of_errors = np.sqrt(at_first * at_last)
             companions = np.bincount(units)[units].mean() - 1
             of_term = _variance_ratio(term, units)
             effects.append(1 + max(of_errors - 1, 0) * (of_term - 1) / max(companions, 1e-9))

@@ -30,11 +30,8 @@ class Screen:
         p = expected[skipped:, :MOST_ROWS]
         errors = self.one_hot[skipped:] - p
         z_scores = self._z_scores(errors, p * (1 - p))
-        return [
-            (self._top(np.diag(z_scores)), n),
-            (self._top(np.triu(z_scores, 1)), n**2 // 2),
-            (self._top(self._parities(errors))[:2], n**3 // 6),
-        ]
+        singles, pairs = self._top(np.diag(z_scores)), self._top(np.triu(z_scores, 1))
+        return [(singles, n), (pairs, n**2 // 2), (self._top(self._parities(errors))[:2], n**3 // 6)]
 
     def _top(self, z_scores: np.ndarray) -> list[View]:
         """Each axis of `z_scores` runs over the columns."""

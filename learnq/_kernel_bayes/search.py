@@ -6,21 +6,19 @@ gains about ln m nats by chance, so a term's penalty rises with the number tried
 
 from dataclasses import replace
 from functools import cache, partial
-from itertools import compress
 
 import numpy as np
 
 from learnq._kernel_bayes.binned import BinnedTerm, binned_candidate
-from learnq._kernel_bayes.candidate_model import TEMPERATURE, CandidateModel, average, averaging_weights
 from learnq._kernel_bayes.direction import Direction
 from learnq._kernel_bayes.joint import JointTerm, joint_candidate
 from learnq._kernel_bayes.linear import LinearTerm, linear_candidate, linear_candidates
-from learnq._kernel_bayes.model import Model
+from learnq._kernel_bayes.model import TEMPERATURE, Model, average, averaging_weights
+from learnq._kernel_bayes.pool import Pool
 from learnq._kernel_bayes.pursuit import Pursuit
 from learnq._kernel_bayes.sample import Candidate, Sample
 from learnq._kernel_bayes.screen import COARSE_BINS, MOST_ROWS, Screen
 from learnq._kernel_bayes.words import words_candidate
-from learnq._support.notes import Note
 
 # These four are in nats.
 WEIGHT_PENALTY = 1.0  # what fitting one weight to noise saves, and a little more
@@ -36,28 +34,27 @@ SMALL_LOSS, LARGE_LOSS = 0.01, 0.05  # of Q: see `Search.without`
 MOST_COLUMNS, MOST_PAIRED_COLUMNS = 100, 300  # these keep each step to seconds
 ARITHMETIC = 3e10  # multiplications allowed for one step whose cost is the square of the columns
 
-Models = list[CandidateModel]
-
 
 class Search:
     """Finds the `model` for a sample, and can then refit it without some of the columns."""
 
     def __init__(self, sample: Sample) -> None:
-        self.sample, self.empty = sample, CandidateModel.empty(sample)
-        self.notes: list[Note] = []
+        self.sample, self.empty = sample, Pool.empty(sample)
         self._direction_gains: dict[int, float] = {}
         self._joint_is_early = len(sample.one_hot) >= MANY_CLASSES
         varied = [j for j, axis in enumerate(sample.axes) if np.count_nonzero(axis.counts) > 1]
         self.singles = {j: binned_candidate(sample, (j,)) for j in varied}
-        self.alone = [*self.singles.values(), *(words_candidate(sample, j) for j in sample.texts)]
+        self.alone = [*self.singles.values(), *(words_candidate(sample, j) for j in sample.features.texts)]
+        self.is_limited = len(self.alone) > MOST_COLUMNS  # whether some step passes over some columns
         self.tried = self._search(varied, self.alone)
         self.model = self._averaged(self.tried, varied)
 
     @property
     def main_directions(self) -> list[Direction]:
         """The directions that each add at least 0.01 to Q, if together they beat the pairs by as much."""
-        least = SMALL_LOSS * self.empty.pool.loss
-        before_joint = [model for model in self.tried if self._joint_is_early or not _has_joint(model)]
+        least = SMALL_LOSS * self.empty.loss
+        jointless = [model for model in self.tried if all(c.term.kind != "joint" for c in model.chosen)]
+        before_joint = self.tried if self._joint_is_early else jointless
         plain = _best([model for model in before_joint if not model.directions])
         if _best(before_joint).penalised_gain < plain.penalised_gain + least:
             return []
@@ -75,12 +72,12 @@ class Search:
         columns = [j for j in self.singles if j not in dropped]
         refitted = cache(partial(self._refitted, dropped=dropped))
         shares = averaging_weights([model.penalised_gain for model in self.tried], TEMPERATURE)
-        averaged = list(compress(self.tried, shares))
+        averaged = [model for model, share in zip(self.tried, shares, strict=True) if share]
         tried = [self.empty.plus([new for c in model.chosen if (new := refitted(c))]) for model in averaged]
-        lost = min(model.pool.loss for model in tried) - min(model.pool.loss for model in self.tried)
-        if lost > LARGE_LOSS * self.empty.pool.loss:
+        lost = min(model.loss for model in tried) - min(model.loss for model in self.tried)
+        if lost > LARGE_LOSS * self.empty.loss:
             tried = self._search(columns, [c for c in self.alone if dropped.isdisjoint(c.term.columns)])
-        elif lost > SMALL_LOSS * self.empty.pool.loss and len(columns) > 1:
+        elif lost > SMALL_LOSS * self.empty.loss and len(columns) > 1:
             tried += self._interactions(_best(tried), columns, SMALL_LOSS)
         return self._averaged(tried, columns)
 
@@ -92,18 +89,16 @@ class Search:
         if isinstance(term, LinearTerm) and kept:
             return linear_candidate(self.sample, kept, term.method, term.scale, [term.regularisation])
         if isinstance(term, JointTerm) and kept:
-            term = replace(term, tables={j: term.tables[j] for j in kept})
+            term = replace(term, columns=tuple(kept), tables={j: term.tables[j] for j in kept})
             return replace(candidate, term=term, left_out=term.log_ratio(self.sample.bins, self.sample))
         return None
 
-    def _averaged(self, tried: Models, columns: list[int]) -> Model:
-        models = [model for model in dict.fromkeys(tried) if model.chosen]
-        return Model(average(self.empty, models, SEARCH_PENALTY if len(columns) > 1 else 0.0))
+    def _averaged(self, tried: list[Pool], columns: list[int]) -> Model:
+        return average(self.empty, tried, SEARCH_PENALTY if len(columns) > 1 else 0.0)
 
-    def _search(self, columns: list[int], alone: list[Candidate]) -> Models:
+    def _search(self, columns: list[int], alone: list[Candidate]) -> list[Pool]:
         """Every model that was tried. `alone` has the terms that use one column each."""
-        singles = _promising(_penalised(alone, len(alone), WEIGHT_PENALTY))
-        singles = self._first(singles, MOST_COLUMNS, "the search starts from")
+        singles = _promising(_penalised(alone, len(alone), WEIGHT_PENALTY))[:MOST_COLUMNS]
         by_singles = self.empty.plus(singles)
         if len(columns) < 2:
             return [self.empty, by_singles]
@@ -124,26 +119,26 @@ class Search:
         width = sum(self.sample.axes[j].coordinates("rank").shape[1] for j in columns)
         if n_rows * width * min(n_rows, width) > ARITHMETIC:
             columns = _columns_of(singles)  # not the best-looking columns, whose sampling errors would add up
-            self._note("the linear terms use only columns that teach something alone")
+            self.is_limited = True
         found = linear_candidates(self.sample, columns) if len(columns) > 1 else []
         return [candidate for candidate in found if candidate.gain > WEIGHT_PENALTY]
 
-    def _interactions(self, base: CandidateModel, columns: list[int], least_q: float = 0) -> Models:
+    def _interactions(self, base: Pool, columns: list[int], least_q: float = 0) -> list[Pool]:
         """Pairs and directions can each mimic the other, so both start from the same model."""
         best_first = sorted(columns, key=lambda j: -self.singles[j].gain)
         n_classes, n_rows = self.sample.one_hot.shape
         most_bins = np.sqrt(ARITHMETIC / (min(n_rows, MOST_ROWS) * n_classes))
         most = int(np.clip(most_bins / (COARSE_BINS + 1), 2, MOST_PAIRED_COLUMNS))
-        pairable = self._first(best_first, most, "pairs are sought only among")
-        tried = [base, *self._corrected(base, pairable)]
+        self.is_limited |= len(columns) > most
+        tried = [base, *self._corrected(base, best_first[:most])]
         if slanted := self._along_directions(base, best_first, least_q):
             along = [c for c in _best(slanted).chosen if c not in base.chosen]
             tried += slanted if _best(tried) is base else [*slanted, _best(tried).plus(along)]
             if directions := _best(tried).directions:
-                tried += self._corrected(_best(tried), directions + pairable)
+                tried += self._corrected(_best(tried), directions + best_first[:most])
         return tried
 
-    def _corrected(self, model: CandidateModel, columns: list[int]) -> Models:
+    def _corrected(self, model: Pool, columns: list[int]) -> list[Pool]:
         """The model after each round of corrections, for as long as they help."""
         screen = Screen(self.sample, columns)
         rounds = [model]
@@ -162,10 +157,9 @@ class Search:
         ranked = _promising(sorted(found, key=lambda c: c.penalty - c.gain))
         return [c for c in ranked if c.gain > ranked[0].gain / 10]  # the weak ones can wait a round
 
-    def _along_directions(self, model: CandidateModel, columns: list[int], least_q: float) -> Models:
+    def _along_directions(self, model: Pool, columns: list[int], least_q: float) -> list[Pool]:
         """The model after each new direction, for as long as they help."""
-        numbers = [j for j in columns if j in self.sample.numbers]
-        numbers = self._first(numbers, MOST_COLUMNS, "directions are sought only among")
+        numbers = [j for j in columns if j in self.sample.numbers][:MOST_COLUMNS]
         pursuits = [Pursuit(self.sample, numbers, in_logs) for in_logs in (False, True)]
         steps = [model]
         for _ in range(MOST_DIRECTIONS):
@@ -181,36 +175,22 @@ class Search:
             steps.append(larger)
         return steps[1:]
 
-    def _with_column(self, model: CandidateModel, column: int) -> CandidateModel:
+    def _with_column(self, model: Pool, column: int) -> Pool:
         """A kernel estimate on a new column can correct the model's terms, or take their place."""
         penalty = WEIGHT_PENALTY + CORRECTION_PENALTY
         alone = replace(binned_candidate(self.sample, (column,)), penalty=penalty)
         correction = replace(binned_candidate(self.sample, (column,), model.expected), penalty=penalty)
         return _best([self.empty.plus([alone]), model.plus([alone, correction])])
 
-    def _with_joint(self, model: CandidateModel, columns: list[int], singles: list) -> CandidateModel:
+    def _with_joint(self, model: Pool, columns: list[int], singles: list) -> Pool:
         if len(columns) > MOST_COLUMNS:
             columns = [j for j in _columns_of(model.chosen + singles) if j in self.singles][:MOST_COLUMNS]
-            self._note("the joint kernel uses only columns that other terms have found useful")
         found = joint_candidate(self.sample, columns, model.scores) if len(columns) > 1 else None
         return model.plus([found] if found else [])
 
-    def _first(self, best_first: list, most: int, step: str) -> list:
-        if len(best_first) > most:
-            self._note(f"{step} the {most} columns that are best alone")
-        return best_first[:most]
 
-    def _note(self, limit: str) -> None:
-        if (note := Note(f"To limit the work, {limit}.")) not in self.notes:
-            self.notes.append(note)
-
-
-def _best(models: Models) -> CandidateModel:
+def _best(models: list[Pool]) -> Pool:
     return max(models, key=lambda model: model.penalised_gain)
-
-
-def _has_joint(model: CandidateModel) -> bool:
-    return any(isinstance(c.term, JointTerm) for c in model.chosen)
 
 
 def _columns_of(candidates: list[Candidate]) -> list[int]:
@@ -226,7 +206,5 @@ def _penalised(candidates: list[Candidate], n_possible: int, least: float) -> li
 
 def _promising(ranked: list[Candidate]) -> list[Candidate]:
     """All down to the last that clearly exceeds its penalty. If none does, the best is still tried."""
-    clear = [k for k, c in enumerate(ranked, start=1) if c.gain > c.penalty + MARGIN]
-    if clear:
-        return ranked[: max(clear)]
-    return [c for c in ranked[:1] if c.gain > max(c.penalty - MARGIN, 0)]
+    last = max((k for k, c in enumerate(ranked, start=1) if c.gain > c.penalty + MARGIN), default=0)
+    return ranked[:last] or [c for c in ranked[:1] if c.gain > max(c.penalty - MARGIN, 0)]

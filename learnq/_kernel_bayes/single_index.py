@@ -6,8 +6,8 @@ The link g is a penalised linear spline. The coefficients w and the link are fit
 Gauss-Newton method. Only w is kept: a kernel estimate along it takes the place of g.
 """
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -20,27 +20,22 @@ LEAST_SAVING = 0.25  # nats, for a step: small beside the penalties that decide 
 SCALE_PENALTY = 1e4  # holds the index at variance 1, since the link could make up for any other scale
 
 
-@dataclass(frozen=True)
-class IndexFit:
+class IndexFit(NamedTuple):
     coefficients: np.ndarray
     covariance: np.ndarray  # of the coefficients
     gain: float  # nats saved on these rows, compared with the log odds so far
 
 
-@dataclass(frozen=True)
 class SingleIndex:
-    x: np.ndarray  # a row for each column, centred
-    is_member: np.ndarray  # 1 for the class, and 0 for the others
-    log_odds: np.ndarray
+    def __init__(self, x: np.ndarray, is_member: np.ndarray, log_odds: np.ndarray) -> None:
+        """`x` has a centred row for each column. `is_member` is 1 for the class, and 0 for the others."""
+        self.x, self.is_member, self.log_odds = x, is_member, log_odds
 
     def fit(self, start: np.ndarray, link_only: bool = False) -> IndexFit:
         """Improve these coefficients, or with `link_only`, find what they gain as they are."""
         start = start / ((start @ self.x).std() or 1)
-        index, free = start @ self.x, self.x[:0] if link_only else self.x
-        # Halfway between quantiles and equal steps, so that knots are dense where rows are, and never tied.
-        quantiles = np.quantile(index, np.linspace(0.005, 0.995, N_KNOTS))
-        knots = (quantiles + np.linspace(quantiles[0] - 0.01, quantiles[-1] + 0.01, N_KNOTS)) / 2
-        evaluate = partial(_Loss, self, index, free, knots, _penalty_matrix(index, free))
+        free = self.x[:0] if link_only else self.x
+        evaluate = partial(_Loss, self, _Setting(start @ self.x, free))
         best = minimise(evaluate, np.repeat([0.0, 1, 0], [N_KNOTS, 1, len(free)]), least_saving=LEAST_SAVING)
         gain = _log_loss(self.log_odds, self.is_member) - best.loss
         if link_only:
@@ -49,16 +44,22 @@ class SingleIndex:
         return IndexFit(start + best.parameters[N_KNOTS + 1 :], covariance, gain)
 
 
-def _penalty_matrix(index: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """The Hessian of the penalties: on the link's roughness, and on the change in the index."""
-    # A slight ridge on the link, for separable classes, and a far slighter one for collinear columns.
-    penalty = np.diag(np.repeat([0.01, 1e-7], [N_KNOTS + 1, len(free)]))
-    differences = np.diff(np.eye(N_KNOTS), 2, axis=0)
-    penalty[:N_KNOTS, :N_KNOTS] += ROUGHNESS_PENALTY * differences.T @ differences
-    with_index = free @ index / len(index)
-    covariance = free @ free.T / len(index)
-    penalty[N_KNOTS + 1 :, N_KNOTS + 1 :] += covariance + SCALE_PENALTY * np.outer(with_index, with_index)
-    return penalty
+class _Setting:
+    """What stays fixed during a fit: the first index, the columns that may change it, and the knots."""
+
+    def __init__(self, index: np.ndarray, free: np.ndarray) -> None:
+        self.index, self.free = index, free
+        # Halfway between quantiles and equal steps, so that knots are dense where rows are, and never tied.
+        quantiles = np.quantile(index, np.linspace(0.005, 0.995, N_KNOTS))
+        self.knots = (quantiles + np.linspace(quantiles[0] - 0.01, quantiles[-1] + 0.01, N_KNOTS)) / 2
+        # The Hessian of the penalties. It starts with a slight ridge on the link, for separable classes, and
+        # a far slighter one for collinear columns. Then come the link's roughness and the index's change.
+        self.penalty = np.diag(np.repeat([0.01, 1e-7], [N_KNOTS + 1, len(free)]))
+        differences = np.diff(np.eye(N_KNOTS), 2, axis=0)
+        self.penalty[:N_KNOTS, :N_KNOTS] += ROUGHNESS_PENALTY * differences.T @ differences
+        with_index = free @ index / len(index)
+        of_change = free @ free.T / len(index) + SCALE_PENALTY * np.outer(with_index, with_index)
+        self.penalty[N_KNOTS + 1 :, N_KNOTS + 1 :] += of_change
 
 
 def _log_loss(log_odds: np.ndarray, is_member: np.ndarray) -> float:
@@ -66,37 +67,29 @@ def _log_loss(log_odds: np.ndarray, is_member: np.ndarray) -> float:
     return float(softplus.sum() - log_odds @ is_member)
 
 
-@dataclass
 class _Loss:
-    model: SingleIndex
-    index: np.ndarray  # at the start
-    free: np.ndarray  # the columns whose coefficients may change
-    knots: np.ndarray
-    penalty: np.ndarray
-    parameters: np.ndarray  # the link's heights at the knots, a, and the change in the coefficients
+    """The parameters are the link's heights at the knots, a, and the change in the coefficients."""
 
-    def __post_init__(self) -> None:
-        heights, a, change = np.split(self.parameters, [N_KNOTS, N_KNOTS + 1])
-        self.index = self.index + change @ self.free
-        self.place = np.interp(self.index, self.knots, np.arange(N_KNOTS))  # 2.5 is midway from knot 2 to 3
+    def __init__(self, model: SingleIndex, setting: _Setting, parameters: np.ndarray) -> None:
+        self.model, self.setting, self.parameters = model, setting, parameters
+        heights, a, change = np.split(parameters, [N_KNOTS, N_KNOTS + 1])
+        self.index = setting.index + change @ setting.free
+        self.place = np.interp(self.index, setting.knots, np.arange(N_KNOTS))  # 2.5: between knots 2 and 3
         self.left = np.minimum(self.place.astype(int), N_KNOTS - 2)
         self.rise = np.diff(heights)[self.left]
-        self.log_odds = a * self.model.log_odds + heights[self.left] + (self.place - self.left) * self.rise
-        penalty = self.parameters @ self.penalty @ self.parameters / 2
-        self.loss = _log_loss(self.log_odds, self.model.is_member) + penalty
+        self.log_odds = a * model.log_odds + heights[self.left] + (self.place - self.left) * self.rise
+        self.loss = _log_loss(self.log_odds, model.is_member) + parameters @ setting.penalty @ parameters / 2
 
     def gradient_and_hessian(self) -> tuple[np.ndarray, np.ndarray]:
-        basis = np.zeros((len(self.knots), len(self.index)))
-        rows = np.arange(len(self.index))
-        basis[self.left + 1, rows] = self.place - self.left
-        basis[self.left, rows] = 1 - (self.place - self.left)
-        is_inside = (self.knots[0] < self.index) & (self.index < self.knots[-1])
-        link_gradient = is_inside * self.rise / np.diff(self.knots)[self.left]
-        jacobian = np.vstack([basis, self.model.log_odds, link_gradient * self.free])
+        knots, penalty = self.setting.knots, self.setting.penalty
+        basis = np.maximum(1 - np.abs(self.place - np.arange(N_KNOTS)[:, None]), 0)  # a tent on each knot
+        is_inside = (knots[0] < self.index) & (self.index < knots[-1])
+        link_gradient = is_inside * self.rise / np.diff(knots)[self.left]
+        jacobian = np.vstack([basis, self.model.log_odds, link_gradient * self.setting.free])
         p = expit(self.log_odds)
-        gradient = jacobian @ (p - self.model.is_member) + self.penalty @ self.parameters
+        gradient = jacobian @ (p - self.model.is_member) + penalty @ self.parameters
         jacobian *= np.sqrt(p * (1 - p))
-        return gradient, jacobian @ jacobian.T + self.penalty
+        return gradient, jacobian @ jacobian.T + penalty
 
 
 def significant(fit: IndexFit, least_gain: float) -> IndexFit:

@@ -1,8 +1,7 @@
 """The models whose Q is estimated. Every one is a scikit-learn estimator.
 
-`estimators` wraps one of the `methods`, each a function of some `cases`, with the `encoding` of a table as
-numbers (and of its `tails`). `population` corrects a classifier for sampling weights, and `others` takes
-care of the caller's own estimator.
+`estimators` wraps one of the `methods` with the `encoding` of a table as numbers. `others` takes care of the
+caller's own estimator.
 """
 
 from learnq._kernel_bayes import KernelBayesClassifier

@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from learnq._models.cases import Cases, Model
+from learnq._models.methods import Cases, Model
 from learnq._models.tails import tamer
 from learnq._tables.inputs import TypedRows
 

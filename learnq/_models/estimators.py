@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
 
-from learnq._models.cases import INNER_FOLDS, Cases, Model
 from learnq._models.encoding import MOST_INPUTS, Encoder
+from learnq._models.methods import INNER_FOLDS, Cases, Model
 from learnq._tables.inputs import TypedEstimator, TypedRows
 
 MOST_ROWS = 50_000  # fitted or predicted at once, since a flag for each category takes much memory
@@ -46,9 +46,8 @@ class TableClassifier(ClassifierMixin, _TableModel):
         cases = self._cases(codes, sample_weight, groups)
         # A rare class that was sampled heavily keeps its say in the fit. Bayes' theorem restores its prior.
         self.class_weights_ = np.bincount(codes, cases.weights) / np.bincount(codes)
-        return self._fit(
-            self._training_rows(X), cases._replace(weights=cases.weights / self.class_weights_[codes])
-        )
+        cases = cases._replace(weights=cases.weights / self.class_weights_[codes])
+        return self._fit(self._training_rows(X), cases)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         joint = self._predict(X) * self.class_weights_

@@ -1,15 +1,20 @@
-"""The care of other people's estimators: copying, seeding and checking them. Skip this on a first reading."""
+"""The care of other people's estimators: copying, checking and weighting them. Skip it on a first reading."""
 
 from typing import Any
 
 import numpy as np
-from sklearn import clone, get_config
-from sklearn.base import BaseEstimator
+from sklearn import get_config
+from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
+
+from learnq._models.encoding import Encoder
+from learnq._models.methods import Cases, Model, boosted_trees
+from learnq._tables.inputs import TypedRows
+from learnq._tables.problem import Problem
 
 WRONG_KIND = (
     "estimator={!r} does not suit the label. Classes need a classifier with predict_proba, such as "
@@ -27,9 +32,8 @@ def fresh_copy(estimator: Any, is_amount: bool) -> Any:
     model = clone(estimator, safe=False)
     if any(map(_keeps_its_fit, [model, *settings_of(model).values()])):
         raise ValueError(
-            "The estimator is frozen or prefitted, in whole or in part, so it may have seen the test rows' "
-            "labels. Pass one that is fitted afresh in each fold. To score a fitted model on rows that are "
-            "new to it, use sklearn.metrics.d2_log_loss_score."
+            "The estimator, or a part, is frozen or prefitted, so it may have seen the test rows' labels. "
+            "Pass an unfitted one, or score this one on new rows with sklearn.metrics.d2_log_loss_score."
         )
     return model
 
@@ -44,9 +48,8 @@ def _keeps_its_fit(part: Any) -> bool:
         return False
     if clone(part) is not part:
         return bool(getattr(part, "prefit", False)) or str(getattr(part, "cv", None)) == "prefit"
-    return (
-        hasattr(part, "predict_proba") or hasattr(part, "get_support") or get_tags(part).target_tags.required
-    )
+    predicts_or_selects = hasattr(part, "predict_proba") or hasattr(part, "get_support")
+    return predicts_or_selects or get_tags(part).target_tags.required
 
 
 def asking_for(name: str, model: Any) -> list[str]:
@@ -73,8 +76,42 @@ def checked_predictions(model: Any, X: Any, is_amount: bool) -> np.ndarray:
     predictions = np.asarray(getattr(model, method)(X), dtype=float).reshape(len(X), -1)
     totals = predictions @ np.ones(predictions.shape[1])
     if not np.all(np.isfinite(totals) if is_amount else np.abs(totals - 1) < 1e-3):
-        raise ValueError(
-            f"{type(model).__name__}.{method} gave NaN, infinity, or probabilities that do not add up to 1. "
-            "Check for missing values, constant columns and zero counts, or use the default estimator."
-        )
+        fault = f"{type(model).__name__}.{method} gave NaN, infinity, or probabilities whose sum is not 1"
+        raise ValueError(f"{fault}. Check for missing values, constant columns and zero counts.")
     return predictions
+
+
+def population_posterior(in_sample: Model, problem: Problem, train: Any, weights: Any, seed: Any) -> Model:
+    """The population's probabilities, from a classifier that takes no sampling weights (chapter 14).
+
+    Both models take rows of the table. `weights` are those of the training rows.
+
+    By Bayes' theorem, P(class | x) in the population is proportional to P(class | x) in the sample times
+    the mean weight of the sampled cases of that class at x. Weights that depend on x alone cancel.
+    """
+    codes = np.unique(problem.codes[train], return_inverse=True)[1]
+    totals = np.bincount(codes, weights)
+    factors = totals / np.bincount(codes)
+    if np.allclose(weights / factors[codes], 1):  # the class alone decides the weight
+        return lambda rows: _normalised(in_sample(rows) * factors)
+
+    # Weights are products of chances, so their logarithms suit a regression, on the class and the columns.
+    cases = Cases(train, np.log(weights), np.ones(len(train)), np.arange(len(train)), seed)
+    encoder = Encoder()
+    inputs = encoder.fit_transform(TypedRows(problem.typed, train), cases)
+    log_weight = boosted_trees(cases._replace(inputs=np.insert(inputs, 0, codes, axis=1)))
+
+    def joint(rows: np.ndarray) -> np.ndarray:
+        inputs = encoder.transform(TypedRows(problem.typed, rows))
+        by_class = [log_weight(np.insert(inputs, 0, code, axis=1)) for code in range(len(totals))]
+        return in_sample(rows) * np.exp(np.column_stack(by_class))
+
+    # Calibration in the large, by iterative scaling: each class's predicted total must be its weighted total.
+    trained, factors = joint(train), np.ones(len(totals))
+    for _ in range(20):
+        factors *= totals / np.maximum(weights @ _normalised(trained * factors), totals / 10)
+    return lambda rows: _normalised(joint(rows) * factors)
+
+
+def _normalised(joint: np.ndarray) -> np.ndarray:
+    return joint / joint.sum(axis=1, keepdims=True)

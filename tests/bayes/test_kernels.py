@@ -18,7 +18,7 @@ def exact(queries, data):
 def test_area_and_standard_deviation_are_one(name):
     kernel, corners = KERNELS[name], np.outer([-1, 1], np.sqrt([0, 3, 5, 6])).ravel()
     moments = [
-        integrate.quad(lambda u, k=k: u**k * kernel.density(u), -9, 9, points=corners)[0] for k in range(3)
+        integrate.quad(lambda u, k=k: u**k * kernel.pdf(u), -9, 9, points=corners)[0] for k in range(3)
     ]
     assert moments == approx([1, 0, 1], abs=1e-9)
 
@@ -26,8 +26,8 @@ def test_area_and_standard_deviation_are_one(name):
 @pytest.mark.parametrize("name", KERNELS)
 def test_draws_follow_the_density(name):
     grid = np.linspace(-6, 6, 6001)
-    below = integrate.cumulative_trapezoid(KERNELS[name].density(grid), grid, initial=0)
-    draws = KERNELS[name].draw(np.random.default_rng(0), (20_000, 1))[:, 0]
+    below = integrate.cumulative_trapezoid(KERNELS[name].pdf(grid), grid, initial=0)
+    draws = KERNELS[name].rvs(20_000, np.random.default_rng(0))
     assert stats.kstest(draws, lambda u: np.interp(u, grid, below)).statistic < 0.012
 
 

@@ -37,9 +37,9 @@ SWITCHES = {
     "the two linear discriminants": {"linear.linear_discriminant": nothing},
     "directions": {"search.Search._along_directions": nothing},
     "the joint kernel": {"search.joint_candidate": nothing},
-    "words": {"features.Features.texts": property(lambda _: {}, lambda *_: None)},
-    "the prior's mixture weight": {"pool.EXPLAINED_ROWS": 1e5},
-    "model averaging": {"candidate_model.TEMPERATURE": 1e-6},
+    "words": {"sample.Features.texts": property(lambda _: {}, lambda *_: None)},
+    "the prior's mixture weight": {"model.EXPLAINED_ROWS": 1e5},
+    "model averaging": {"model.TEMPERATURE": 1e-6},
     "penalties": {"search._penalised": unpenalised, "linear.PENALTY": 0, "search.SEARCH_PENALTY": 0},
 }
 

@@ -10,9 +10,8 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsRegressor
 
-from learnq._inference.interval import has_signal, rows_to_size, true_q_interval
+from learnq._inference.interval import has_signal, rows_to_size, small_models, true_q_interval
 from learnq._inference.signal import SignalTest
-from learnq._inference.small_model import small_models
 from learnq._quotient.crossval import set_up
 from learnq._quotient.heldout import difference
 from learnq._quotient.scoring import score

@@ -138,11 +138,12 @@ def test_the_single_index_gradient_matches_finite_differences():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(3, 200))
     model = single_index.SingleIndex(x, 1.0 * (rng.random(200) < expit(x[0] ** 2 - 1)), x[2])
-    knots = np.linspace(-2, 2, single_index.N_KNOTS)
-    parameters = 0.2 * rng.normal(size=len(knots) + 4)
+    setting = single_index._Setting(x[0], x)
+    setting.penalty = np.eye(len(setting.penalty))  # the real one is too steep for finite differences
+    parameters = 0.2 * rng.normal(size=len(setting.penalty))
 
     def at(parameters):
-        return single_index._Loss(model, x[0], x, knots, np.eye(len(parameters)), parameters)
+        return single_index._Loss(model, setting, parameters)
 
     numerical = approx_fprime(parameters, lambda one: at(one).loss, 1e-7)
     assert at(parameters).gradient_and_hessian()[0] == pytest.approx(numerical, abs=1e-3)

@@ -18,15 +18,9 @@ def test_an_ordinary_table_meets_no_limit(six_useful_columns):
 
 
 @pytest.mark.parametrize(
-    "limit, value, words",
-    [
-        ("MOST_COLUMNS", 5, "starts from the 5 columns"),
-        ("MOST_PAIRED_COLUMNS", 5, "pairs are sought only among the 5 columns"),
-        ("MOST_COLUMNS", 5, "joint kernel"),
-        ("MOST_COLUMNS", 5, "directions are sought only among the 5 columns"),
-        ("ARITHMETIC", 14_000, "linear terms"),
-    ],
+    "limit, value", [("MOST_COLUMNS", 5), ("MOST_PAIRED_COLUMNS", 5), ("ARITHMETIC", 14_000)]
 )
-def test_a_limit_on_the_search_is_noted(six_useful_columns, monkeypatch, limit, value, words):
+def test_a_limit_on_the_search_is_noted(six_useful_columns, monkeypatch, limit, value):
     monkeypatch.setattr(search, limit, value)
-    assert any(words in note for note in KernelBayesClassifier().fit(*six_useful_columns).notes_)
+    (note,) = KernelBayesClassifier().fit(*six_useful_columns).notes_
+    assert "To limit the work" in note

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from learnq._kernel_bayes import pool
 from learnq._kernel_bayes.newton import minimise, newton_step
-from learnq._kernel_bayes.sample import Sample
+from tests.kernel_bayes.samples import sample_of
 
 
 def loss_of(seed, n_classes=3):
@@ -18,7 +18,7 @@ def loss_of(seed, n_classes=3):
     true, noise = rng.normal(size=(2, n_classes, 400))
     codes = (2 * true + rng.gumbel(size=true.shape)).argmax(axis=0)
     terms = np.array([true + noise / 5, true, noise - true, noise[::-1]], dtype=np.float32)
-    return partial(pool._PoolLoss, Sample(list(true), codes, None), terms)
+    return partial(pool._PoolLoss, sample_of(list(true), codes), terms)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -59,8 +59,8 @@ def test_a_search_without_derivatives_finds_nothing_lower(seed, n_classes):
 def test_two_copies_of_a_term_share_the_weight_of_one():
     rng = np.random.default_rng(0)
     x = rng.normal(size=2000)
-    sample = Sample([x, x], (rng.random(2000) < expit(x)).astype(int), None)
+    sample = sample_of([x, x], (rng.random(2000) < expit(x)).astype(int))
     one, two = (
-        pool.fit_pool(sample, np.array([[0 * x, x]] * n, np.float32), pool.Pool.empty(sample)) for n in (1, 2)
+        pool.fit_weights(np.array([[0 * x, x]] * n, np.float32), pool.Pool.empty(sample))[0] for n in (1, 2)
     )
-    assert two.weights.sum() == pytest.approx(one.weights[0], abs=1e-3)
+    assert two.sum() == pytest.approx(one[0], abs=1e-3)

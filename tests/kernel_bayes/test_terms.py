@@ -9,14 +9,14 @@ from scipy.special import softmax as scipy_softmax
 from sklearn.linear_model import LogisticRegression
 
 from learnq import textbook
-from learnq._kernel_bayes import binned, pool
+from learnq._kernel_bayes import binned, model, pool
 from learnq._kernel_bayes.axes import CategoryAxis, NumberAxis
 from learnq._kernel_bayes.binned import GRID, PSEUDO_ROWS, binned_candidate
-from learnq._kernel_bayes.discriminant import _Scatter
 from learnq._kernel_bayes.joint import _Tuning, joint_candidate
-from learnq._kernel_bayes.linear import DISCRIMINANT, linear_candidate
-from learnq._kernel_bayes.sample import Sample, points
+from learnq._kernel_bayes.linear import DISCRIMINANT, _Scatter, linear_candidate
+from learnq._kernel_bayes.sample import points
 from learnq._kernel_bayes.screen import Screen
+from tests.kernel_bayes.samples import sample_of
 
 
 def make_sample(seed=0, n_rows=90, grouped=False):
@@ -25,7 +25,7 @@ def make_sample(seed=0, n_rows=90, grouped=False):
     codes = (x[0] * x[1] > 0).astype(int) + (x[2] > 0.8)
     x[2, :7] = np.nan
     groups = np.arange(n_rows) // 3 if grouped else None
-    return Sample([*x, rng.integers(0, 3, n_rows)], codes, groups)
+    return sample_of([*x, rng.integers(0, 3, n_rows)], codes, groups)
 
 
 def prior_scores(sample):
@@ -40,7 +40,7 @@ def plain_kernel(sample, column, n_bins, bandwidth, i, k):
     missing = len(axis.counts) - 1
     if missing in (bins[i], bins[k]):
         return float(bins[i] == bins[k])
-    apart = (axis._places[bins[i]] - axis._places[bins[k]]) / bandwidth
+    apart = (axis.places["halfway"][bins[i]] - axis.places["halfway"][bins[k]]) / bandwidth
     return textbook.gaussian_kernel(apart) / textbook.gaussian_kernel(0)
 
 
@@ -77,7 +77,7 @@ def test_counting_alike_rows_gives_the_same_single_term(column):
     levels = rng.geometric(0.02, 600)  # some have one row
     codes = (x > 0.3) + (levels % 2) * (rng.random(600) < 0.5)
     columns = [x, levels, rng.normal(size=600).round()]
-    counted, whole = Sample([columns[column]], codes, None), Sample(columns, codes, None)
+    counted, whole = sample_of([columns[column]], codes), sample_of(columns, codes)
     assert len(counted.codes) < 600
     quick, plain = binned_candidate(counted, (0,)), binned_candidate(whole, (column,))
     for ours, theirs in zip([quick, *quick.siblings], [plain, *plain.siblings], strict=True):
@@ -150,14 +150,12 @@ def test_pooling_two_classes_is_logistic_regression_with_no_negative_weights(mon
     x = rng.normal(size=(3, 2000))
     codes = (rng.random(2000) < expit(x[0] + 0.5 * x[1] - x[2] - 1)).astype(int)
     log_ratios = np.stack([0 * x, x], axis=1).astype(np.float32)
-    sample = Sample(list(x), codes, None)
-    fitted = pool.fit_pool(sample, log_ratios, pool.Pool.empty(sample))
+    sample = sample_of(list(x), codes)
+    weights, offsets, _ = pool.fit_weights(log_ratios, pool.Pool.empty(sample))
     logistic = LogisticRegression(C=np.inf).fit(x[:2].T, codes)
-    assert fitted.weights == pytest.approx([*logistic.coef_[0], 0], abs=0.01)
-    plain = textbook.pooled_posterior(
-        scipy_softmax(fitted.offsets), np.exp(log_ratios[:, :, 0]), fitted.weights
-    )
-    assert pool.softmax(fitted.scores(log_ratios))[:, 0] == pytest.approx(plain, abs=1e-5)
+    assert weights == pytest.approx([*logistic.coef_[0], 0], abs=0.01)
+    plain = textbook.pooled_posterior(scipy_softmax(offsets), np.exp(log_ratios[:, :, 0]), weights)
+    assert pool.softmax(pool._scores(weights, offsets, log_ratios))[:, 0] == pytest.approx(plain, abs=1e-5)
 
 
 def test_the_prior_weight_finds_the_share_of_random_labels():
@@ -165,12 +163,12 @@ def test_the_prior_weight_finds_the_share_of_random_labels():
     x = rng.normal(size=4000)
     codes = np.where(rng.random(4000) < 0.2, rng.integers(0, 2, 4000), x > 0)
     scores = np.array([0 * x, 20 * np.sign(x)], dtype=np.float32)
-    assert pool.fit_prior_weight(Sample([x, x], codes, None), scores) == pytest.approx(0.2, abs=0.03)
+    assert model.fit_prior_weight(sample_of([x, x], codes), scores) == pytest.approx(0.2, abs=0.03)
 
 
 def test_the_screen_ranks_the_interacting_pair_first():
     x = np.random.default_rng(0).normal(size=(30, 500))
-    sample = Sample(list(x), (x[4] * x[17] > 0).astype(int), None)
+    sample = sample_of(list(x), (x[4] * x[17] > 0).astype(int))
     _, (pairs, _), *_ = Screen(sample, list(range(30))).families(np.exp(prior_scores(sample)))
     assert pairs[0] == (4, 17)
 

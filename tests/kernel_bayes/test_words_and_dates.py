@@ -15,11 +15,11 @@ from sklearn.naive_bayes import MultinomialNB
 import learnq
 from learnq import KernelBayesClassifier, learning_quotient
 from learnq._kernel_bayes import column_q, words
-from learnq._kernel_bayes.sample import Sample
 from learnq._study.columns import telling_words
 from learnq._tables import text
 from learnq._tables.inputs import TypedRows
 from learnq._tables.prepare import prepare
+from tests.kernel_bayes.samples import sample_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::learnq.LearnqWarning")
 ENGLISH = ["broken", "lovely", *(a + b for a in "bcdfg" for b in ["ar", "en", "ox", "ut", "ip", "al"])]
@@ -46,10 +46,11 @@ def test_the_ratios_are_multinomial_naive_bayes():
 def test_no_text_is_scored_by_its_own_words():
     """Each text has a word of its own, which would give its label away."""
     codes = np.random.default_rng(1).integers(0, 3, 60)
-    sample = Sample([np.arange(60)], codes, None, {0: sparse.csr_array(np.eye(60, dtype=np.float32))})
+    sample = sample_of([np.arange(60)] * 2, codes)
+    sample.features.texts = {0: sparse.csr_array(np.eye(60, dtype=np.float32))}
     found = words.words_candidate(sample, 0)
     assert not found.left_out.any()
-    assert np.array_equal(found.term.log_ratio(sample.texts).argmax(axis=0), codes)
+    assert np.array_equal(found.term.log_ratio(sample.features.texts).argmax(axis=0), codes)
 
 
 @pytest.mark.parametrize("options", [{}, {"vocabulary": CHINESE, "space": ""}], ids=["English", "Chinese"])
