@@ -13,8 +13,8 @@ from pandas.api.types import infer_dtype, is_numeric_dtype
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from learnq._bayes.bandwidths import scott
 from learnq._bayes.kde import KDE
+from learnq._bayes.kernels import scott
 from learnq._support.notes import printable
 from learnq._tables.columns import LARGEST
 from learnq._tables.labels import encode, split_label

@@ -24,12 +24,12 @@ class Iterate(Protocol):
     def gradient_and_hessian(self) -> tuple[np.ndarray, np.ndarray]: ...
 
 
-Vector = np.ndarray
 T = TypeVar("T", bound=Iterate)
+Evaluate = Callable[[np.ndarray], T]
 
 
 def minimise(
-    evaluate: Callable[[Vector], T], start: Vector, bounds: Vector | None = None, least_saving: float = 0
+    evaluate: Evaluate[T], start: np.ndarray, bounds: np.ndarray | None = None, least_saving: float = 0.0
 ) -> T:
     """Take Newton steps until the loss stops falling, halving a step that overshoots.
 

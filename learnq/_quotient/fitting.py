@@ -11,7 +11,6 @@ import pandas as pd
 from sklearn import dummy
 
 from learnq._models import default_model, others
-from learnq._models.population import population_posterior
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.given import seeded_splitter
 from learnq._support.notes import Note, listed
@@ -82,7 +81,7 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
     _train(model, inputs(rows), y, problem, training)
     notes = tuple(map(Note, getattr(model, "notes_", ())))
     if lost_weights is not None:
-        corrected = population_posterior(partial(predict, model), problem, rows, lost_weights, seed)
+        corrected = others.population_posterior(partial(predict, model), problem, rows, lost_weights, seed)
         return Fit(model, corrected, notes)
     return Fit(model, partial(predict, model), notes, without if hasattr(model, "without") else None)
 

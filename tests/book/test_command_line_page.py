@@ -9,7 +9,7 @@ import pytest
 
 import learnq
 from learnq import _cli
-from learnq._kernel_bayes import fitted
+from learnq._kernel_bayes import classifier
 from learnq._quotient.result import FEWEST_NATS
 from learnq._reading import grid
 from learnq._study import models, ranking, verdict
@@ -105,7 +105,10 @@ def test_a_timestamp_with_an_offset_loses_its_local_hour(tmp_path):
         ("Limits", f"up to {MAX_CLASSES} classes"),
         ("Amounts, counts and weights", f"more than {MOST_NUMBERED_CLASSES} different values"),
         ("Limits", f"at most {learnq.KernelBayesClassifier().max_rows:,} rows"),
-        ("Limits", f"{fitted.MOST_CELLS // 50_000} columns or {fitted.MOST_SCORES // 50_000} classes"),
+        (
+            "Limits",
+            f"{classifier.MOST_CELLS // 50_000} columns or {classifier.MOST_SCORES // 50_000} classes",
+        ),
         ("Limits", f"{models.RIVAL_CELLS:,}".replace(",", "{,}")),
         ("Limits", f"between {models.FEWEST_RIVAL_ROWS:,} and {models.MOST_ROWS:,}"),
         ("Limits", f"{inputs.MOST_LEVELS} commonest categories, and keep the best {inputs.MOST_INPUTS}"),
