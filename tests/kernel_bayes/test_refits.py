@@ -19,9 +19,9 @@ def clusters():
 
 def test_with_many_classes_the_ranking_agrees_with_fits_from_scratch(clusters):
     X, y = clusters
-    ranked = feature_importance(X, y, cv=3)
+    ranked = feature_importance(X, y, cv=3, independent=True)
     for name in ["a", "b", "noise"]:
-        lost = ranked.attrs["q"] - learning_quotient(X.drop(columns=name), y, cv=3).q
+        lost = ranked.attrs["q"] - learning_quotient(X.drop(columns=name), y, cv=3, independent=True).q
         assert ranked.loc[name, "q_unique"] == pytest.approx(lost, abs=0.01)
     assert ranked.loc["b", "q_unique"] > 0.05
 
