@@ -46,9 +46,9 @@ COPIES = {
 
 @pytest.mark.parametrize("kind", COPIES)
 def test_copies_are_found_and_teach_nothing(kind):
-    with pytest.warns(LearnqWarning, match="duplicate rows"):
-        result = learning_quotient(COPIES[kind], "label", cv=3)
-    assert result.q < 0.03 and result.confidence_interval()[0] < 0
+    result = learning_quotient(COPIES[kind], "label", cv=3)
+    assert "duplicate rows" in " ".join(result.notes)
+    assert result.q < 0.03 and result.confidence_interval()[0] == 0
 
 
 def test_the_default_classifier_is_not_fooled_by_copies():
@@ -59,8 +59,8 @@ def test_the_default_classifier_is_not_fooled_by_copies():
 
 
 def test_copies_do_not_fool_the_permutation_test():
-    with pytest.warns(LearnqWarning, match="300 duplicate rows"):
-        test = learnq.permutation_test(COPIES["exact"], "label", n_permutations=3, cv=2)
+    test = learnq.permutation_test(COPIES["exact"], "label", n_permutations=3, cv=2)
+    assert "300 duplicate rows" in " ".join(test.notes)
     assert test.pvalue > 0.25
 
 
@@ -147,7 +147,7 @@ def test_a_real_leak():
         learnq.q_classif,
         learnq.feature_importance,
         learnq.select_features,
-        lambda *table: learnq.compare_subsets(*table, ["after"]),
+        lambda *table: learnq.compare_subsets(*table, ["after", "before"]),
         lambda *table: learnq.permutation_test(*table, n_permutations=1),
         lambda *table: learnq.check_overtraining(GaussianNB(), *table),
     ],
@@ -156,7 +156,7 @@ def test_a_real_leak():
 def test_every_study_warns_of_a_leak(study):
     y = np.arange(80) % 2
     with pytest.warns(LearnqWarning, match="'after' gives the label away"):
-        study(pd.DataFrame({"after": y}), y)
+        study(pd.DataFrame({"after": y, "before": noise(80)[0]}), y)
 
 
 def test_a_counter_in_a_sorted_table_is_named():
