@@ -9,7 +9,7 @@ from scipy.ndimage import binary_dilation
 from scipy.special import betainc
 
 from learnq._support.notes import listed
-from learnq._tables.groups import design_effect
+from learnq._tables.groups import design_effect, time_blocks
 from learnq._tables.problem import Problem
 
 COMMON = 0.15  # of a class's rows, that the value or range must hold
@@ -50,8 +50,11 @@ def settled_finding(cases: Problem, column: int) -> str | None:
 def _settles(inside: np.ndarray, is_other: np.ndarray, cases: Problem, slips: float) -> bool:
     if inside.all() or is_other[inside].mean() > slips * is_other[~inside].mean():
         return False
-    # One person's many rows, or one spell's, are one piece of evidence and not many.
-    repeats = design_effect(cases.codes, cases.groups_for_fit(np.arange(len(inside))))
+    # A label that drifts stays the same for a spell, and so does any column that drifts.
+    blocks = [] if cases.times is None else time_blocks(cases.times)
+    if any(len(np.unique(block[inside])) < (block.max() + 1) / 4 for block in blocks):
+        return False
+    repeats = design_effect(cases.codes, cases.groups)  # one person's many rows are one piece of evidence
     n_own, n_others = np.bincount(is_other[inside], minlength=2) / repeats
     return bool(betainc(n_own, n_others + 1, 1 - is_other.mean()) < BY_CHANCE)  # a binomial's tail
 

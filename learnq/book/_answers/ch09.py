@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.stats import sem
 
-from learnq.book._answers import ch13
 from learnq.book._keys import Function, Value
+from learnq.book._precision import EXACT, Figures, Within
 
 
 def _paired(first: np.ndarray, second: np.ndarray, baseline: float) -> tuple[float, float]:
@@ -21,7 +21,6 @@ def _spread(first: np.ndarray, second: np.ndarray, baseline: float) -> tuple[flo
 
 
 KEYS = {
-    "9.1": ch13.KEYS["13.1"],  # saved notebooks know the small supplier by this number
     "9.2": Function(
         _paired,
         [
@@ -40,11 +39,14 @@ KEYS = {
         ],
     ),
     "9.3": Value(
-        [0.0, 0.103],
-        "Each patient has four rows. Pass the column that says which rows belong together as groups.",
-        [([0.9, 0.96], "The same patients are on both sides of each split. Keep each one's rows together.")],
-        tolerance=0.015,
-        parts=["Q", "High end of its confidence interval"],
+        [0.898, 0.0],
+        "Pass independent=True for the first. For the second, pass the column of patients as groups.",
+        [
+            ([0.898, 0.898], "The same patients are on both sides of each split. Keep their rows together."),
+            ([0.0, 0.0], "Left to itself, learnq holds the patients out. Stop it with independent=True."),
+        ],
+        precision=Within(0.05),
+        parts=["Q for independent rows", "Q for a new patient"],
     ),
     "9.4": Value(
         0.725,
@@ -54,18 +56,14 @@ KEYS = {
             (0.228, "That is the bill alone. Keep the other columns too."),
             (0.756, "That evaluates the training rows. Hold rows out, with the default folds."),
         ],
-        tolerance=0.015,
+        precision=Within(0.015),
     ),
     "9.5": Value(
-        0.353,
-        "The months are in the column trend. Pass it as time, with cd as the label.",
-        [
-            (0.675, "The folds are shuffled, so later months help to predict earlier ones. Pass time."),
-            (0.649, "The column trend is predicting as well. Pass its name as time, not its values."),
-            (0.555, "Whole months are held out, but later ones still train. Use time, not groups."),
-            (0.231, "That leaves out the column multi. Keep it here, although a note questions it."),
-        ],
-        tolerance=0.015,
+        [0.001, 0.886],
+        "Pass trend as time. The result's rows say which computers its probabilities are for.",
+        [([0.001, 0.80], "That AUC mixes all the months. Work out one for each month, and take their mean.")],
+        precision=Within(0.03),
+        parts=["Q", "Mean AUC within a month"],
     ),
     "9.6": Value(
         [4.0, 375, 0.024],
@@ -73,8 +71,12 @@ KEYS = {
         [
             ([4.0, 375, 0.048], "The design effect multiplies the variance. Take its square root."),
             ([4.0, 75, 0.024], "Divide the number of rows by the design effect, not the number of patients."),
-            ([5.0, 300, 0.0268], "That would be so if a patient's visits were identical. Use equation 9.2."),
+            (
+                [5.0, 300, 0.012 * 5**0.5],
+                "That would be so if a patient's visits were identical. Use equation 9.2.",
+            ),
         ],
+        precision=EXACT,
         parts=["Design effect", "Effective sample size", "Standard error"],
     ),
     "9.7": Value(
@@ -85,6 +87,7 @@ KEYS = {
             ([0.21292, 0.24944], "Multiply the squares by G / (G - 1), where G is the number of machines."),
             ([0.21292, 0.61101], "After the square root, divide by the number of rows, not of machines."),
         ],
+        precision=Figures(3),
         parts=["Standard error by row", "Clustered standard error"],
     ),
 }

@@ -5,36 +5,33 @@ assert abs(on_noise["loo"] + 0.63) < 0.005
 # %% after loans
 assert abs(nothing.q) < 0.01 and nothing.confidence_interval()[0] < 0
 assert abs(loans.q - 0.29) < 0.006 and credit.shape == (4454, 14)
-assert np.allclose(loans.confidence_interval(), [0.26, 0.31], atol=0.006)
+low, high = loans.confidence_interval()
+assert np.allclose([low, high], [0.26, 0.33], atol=0.008) and high - loans.q > loans.q - low
 
-# %% after coverage
-large, small = coverage.loc["1,000 rows"], coverage.loc["150 rows"]
+# %% after coverage-figure
 assert round(true_q, 3) == 0.073
-assert (coverage["contain Q*"] >= 36).all()
-assert small["Q*"] < true_q - 0.02 < large["Q*"] < true_q
-assert 22 <= small["contain the truth"] <= 33 and large["contain the truth"] >= 36
-assert all((low < true_q).all() for _, low, _ in trials.values())
+(q, low, high), (_, own_low, own_high) = (np.transpose(trial) for trial in trials.values())
+assert q.mean() < 0.05 and np.sum(high < true_q) >= 10 and (low < true_q).all()
+assert np.sum((own_low < true_q) & (true_q < own_high)) >= 37
+assert np.min((high - low)[np.abs(q) < 0.002]) < 0.01
 
-# %% after small
-assert "interval does not hold" in few.notes[0]
-assert few.confidence_interval()[1] < true_q
-
-# %% after near-cure
-assert abs(exact.q - loans.q) < 0.03 and "duplicate" in exact.notes[0]
-assert near.q > 2 * exact.q and near.standard_error <= exact.standard_error
-assert "near copies" in near.notes[0]
-assert round(by_loan.q, 1) == 0.3 and not by_loan.notes
-assert abs(exact.q - original.q) < 0.04 and round(exact.baseline_loss, 2) == 0.69
+# %% after near
+assert 1.7 < oversampled / before < 2 and by_loan < before
+assert round(near.q, 1) == 0.3 and "near copies" in near.notes[0] and "give 0.8" in near.notes[0]
 
 # %% after people-cure
-assert survey["respond"].nunique() == 264 and len(survey) == 4 * 264
+assert person.nunique() == 264 and len(survey) == 4 * 264
 assert sorted(set(survey["year"])) == [1983, 1984, 1985, 1986]
-assert round(by_row.q, 1) == 0.5
-assert "'age'" in by_row.notes[0] and "'district'" in by_row.notes[0]
+assert by_row > 0.1 and by_group < -0.05 and abs(by_person.q - 0.04) < 0.01
 each_person = survey.groupby("respond")[["age", "party"]].nunique()
 assert (each_person["age"] == 1).all() and (each_person["party"] == 1).mean() > 2 / 3
 assert survey.groupby(["district", "age"]).ngroups > 0.9 * 264
-assert by_person.q < 0.06 and by_person.confidence_interval()[0] < 0
+# If district and age are the cause, then without them the folds should hardly matter.
+vague = facts.drop(columns=["district", "age"])
+gain = forest_q(vague, party, shuffle) - forest_q(vague, party, GroupKFold(5), person)
+assert gain < (by_row - by_group) / 2
+unprompted = learning_quotient(facts, party)
+assert "'age'" in unprompted.notes[0] and abs(unprompted.q - by_person.q) < 0.02
 
 # %% after design-source
 four_people = [0.3, 0.5, -0.4, -0.2, 0.2, 0.0, -0.1, -0.3]
@@ -48,30 +45,17 @@ for r in [0, 0.75, 1]:
 assert [textbook.design_effect(4, r) for r in [0, 0.25, 1]] == [1, 1.75, 4]
 
 # %% after survey-error
-assert abs((as_people / as_rows) ** 2 - 3) < 0.3 and len(shares) == 5
-allowance = by_person.standard_error - as_people / by_person.baseline_loss
-assert allowance > by_person.standard_error / 2
-assert round(allowance * prior_losses.sum() / 8, 1) == 3.2 and round(allowance, 3) == 0.019
-centred = pd.get_dummies(survey["party"], dtype=float) - shares
-people_totals = centred.groupby(survey["respond"]).sum()
-assert round((people_totals**2).sum().sum() / (centred**2).sum().sum(), 1) == 3.2
+assert abs((as_people / as_rows) ** 2 - 3) < 0.3
 
 # %% after time-cure
-from sklearn.model_selection import TimeSeriesSplit
-
-assert 0.45 < shuffled.q < 0.5 and "time order" in shuffled.notes[0]
-assert abs(forward.q) < 0.02
-assert forward.rows.tolist() == list(range(round(len(prices) / 3), len(prices)))
-assert quietly(prices, rises, time=prices.index, cv=TimeSeriesSplit(gap=20)).q < 0.02
+assert 0.44 < shuffled < 0.5 and walked < -0.4 and abs(forward.q) < 0.02
+unprompted = learning_quotient(prices, rises)
+assert abs(unprompted.q) < 0.02 and "later rows" in unprompted.notes[0]
 
 # %% after blocks-figure
-assert abs(autocorrelations[0] - 0.8) < 0.02 and abs(autocorrelations[19]) < 0.05
-assert (len(held_out), round(days_each), round(time_effect)) == (1227, 61, 12)
-assert (round(if_independent, 2), round(block_shares.std(), 2)) == (0.06, 0.21)
-assert round(forward.baseline_loss, 2) == 0.66
-assert abs(forward.standard_error - 2 * 12 / (1227 * 0.66)) < 0.003
-multiplier = (forward.confidence_interval()[1] - forward.q) / forward.standard_error
-assert round(multiplier, 2) == 2.09 and round(multiplier * forward.standard_error, 2) == 0.06
+assert abs(autocorrelations[0] - 0.8) < 0.03 and abs(autocorrelations[19]) < 0.1
+assert (len(held_out), round(time_effect), round(len(held_out) / time_effect, -1)) == (1530, 15, 100)
+assert 0.05 < if_independent < 0.06 and round(block_shares.std(), 1) == 0.2 and 3 < days_each / 20 < 4
 
 # %% after rivals
 assert len(phones) == 5000
@@ -97,31 +81,44 @@ saved = (boosted.row_losses - default.row_losses) / default.baseline_loss
 assert 0.05 < saved.mean() < 0.06 and abs(stats.sem(saved) - 0.01) < 0.005
 assert default.confidence_interval()[0] < boosted.confidence_interval()[1]
 
-# %% after trial-check
+# %% after rigged-check
 assert trial["subject"].nunique() == 59 and len(trial) == 4 * 59
-assert round(quietly(records, treatment).q, 1) == 0.9
+assert trial.groupby(["base", "age"]).ngroups >= 57
+assert round(learning_quotient(records[["base", "age"]], treatment, independent=True).q, 1) >= 0.8
+assert learning_quotient(records[["y", "period"]], treatment, independent=True).q < 0.05
+high = learning_quotient(records, treatment, groups=trial["subject"]).confidence_interval()[1]
+assert round(high, 1) == 0.1
 
 # %% after bill-check
-assert abs(quietly(accounts.assign(bill=charges.sum(axis=1)), "churn").q - 0.73) < 0.01
+assert abs(learning_quotient(accounts.assign(bill=charges.sum(axis=1)), "churn").q - 0.73) < 0.01
 
-# %% after adverts-check
-later = quietly(computers, "cd", time="trend")
-assert len(computers) == 6259 and abs(later.q - 0.35) < 0.01
-assert later.baseline_loss > np.log(2)
-assert round(quietly(computers.drop(columns="trend"), "cd").q, 1) == 0.7
-has_cd = computers["cd"] == "yes"
-assert has_cd[computers["trend"] <= 6].mean() < 0.1 and has_cd[computers["trend"] > 24].mean() > 0.7
-actual = has_cd.iloc[later.rows]
-assert abs(d2_log_loss_score(actual, later.probabilities["yes"]) - 0.2) < 0.03
-last_month = computers["trend"].map(has_cd.groupby(computers["trend"]).mean().shift()).iloc[later.rows]
-no_columns = 1 + np.log(np.where(actual, last_month, 1 - last_month)).mean() / later.baseline_loss
-assert round(no_columns, 2) == 0.24 and no_columns > later.q / 2
-assert any("'multi'" in note for note in later.notes) and has_cd[computers["multi"] == "yes"].all()
-without_kit = quietly(computers.drop(columns="multi"), "cd", time="trend").q
-assert abs(without_kit - 0.23) < 0.006 and without_kit < no_columns
+# %% after drives-check
+later = learning_quotient(computers, "cd", time="trend")
+held = computers.iloc[later.rows].assign(p=later.probabilities["yes"].values)
+assert len(computers) == 6259 and abs(later.q) < 0.03
+assert np.allclose([held["p"].mean(), (held["cd"] == "yes").mean()], [0.36, 0.60], atol=0.01)
+months = [month for _, month in held.groupby("trend")]
+model_loss = share_loss = 0
+for past, now in zip(months, months[1:], strict=False):
+    fix = LogisticRegression().fit(stats.logistic.ppf(past[["p"]]), past["cd"])
+    model_loss += log_loss(now["cd"], fix.predict_proba(stats.logistic.ppf(now[["p"]])), normalize=False)
+    share_loss += log_loss(now["cd"], np.full(len(now), (past["cd"] == "yes").mean()), normalize=False)
+assert round(1 - model_loss / share_loss, 1) == 0.4, 1 - model_loss / share_loss
 
 # %% after machines-check
 six_days = [0.2, 0.4, -0.1, -0.3, -0.2, 0.0]
 assert round(textbook.standard_error_of_mean(six_days) / 0.5, 3) == 0.213
 assert round(textbook.clustered_standard_error(six_days, "AABBCC") / 0.5, 3) == 0.306
 assert round(stats.t.ppf(0.975, 2), 1) == 4.3
+
+# %% after breathing-starter
+patient = breathing.groupby(["center", "id"]).ngroup()
+assert (breathing["id"].nunique(), patient.nunique(), len(breathing)) == (56, 111, 444)
+foreseen = learning_quotient(breathing.drop(columns="id"), "outcome", groups=patient)
+low, high = foreseen.confidence_interval()
+assert abs(foreseen.q - 0.15) < 0.02 and low < foreseen.q / 2 and 1.7 < high / foreseen.q < 2, foreseen
+
+# %% after project-own
+assert low < truth < high
+by_model = compared.loc["numbers", "Q"]
+assert 0 < by_model["learnq"] - by_model["kernel_classifier"] < 0.1
