@@ -73,7 +73,7 @@ KEYS = {
             ([4.0, 75, 0.024], "Divide the number of rows by the design effect, not the number of patients."),
             (
                 [5.0, 300, 0.012 * 5**0.5],
-                "That would be so if a patient's visits were identical. Use equation 9.2.",
+                "That is for identical visits. Use equation 9.2.",
             ),
         ],
         precision=EXACT,
