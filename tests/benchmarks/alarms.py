@@ -40,7 +40,7 @@ def public_tables(seed=TUNING_SEED, rows=(150, MOST_ROWS), columns=(4, MOST_COLU
 def fresh_draw():
     """Tables of more sizes, since too few of the first draw's sizes are left. A long one is cut short."""
     seen = {name for name, _, _ in islice(public_tables(), N_TABLES)}
-    tables = public_tables(SEED, rows=(80, 60_000), columns=(3, 60))
+    tables = public_tables(SEED, rows=(100, 60_000), columns=(3, 60))
     return list(islice((table for table in tables if table[0] not in seen), N_TABLES))
 
 
