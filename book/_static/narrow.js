@@ -40,11 +40,11 @@ function fitBoxes() {
     if (maths.firstElementChild?.offsetWidth > line.clientWidth) maths.classList.add("too-wide");
   }
   const results = ".output pre, div.math, .output.text_html, .pst-scrollable-table-container";
-  for (const box of document.querySelectorAll(`article :is(${results})`)) {
-    shrinkToFit(box);
-    box.classList.toggle("scrolls", overflows(box));
-  }
-  for (const code of document.querySelectorAll("article pre:not(.output pre)")) code.classList.toggle("scrolls", overflows(code));
+  // The cue can alter a box's width by a pixel. If a box were measured with it, it might come and go for ever.
+  const boxes = [...document.querySelectorAll(`article :is(pre, ${results})`)];
+  boxes.forEach((box) => box.classList.remove("scrolls"));
+  boxes.filter((box) => box.matches(results)).forEach(shrinkToFit);
+  boxes.filter(overflows).forEach((box) => box.classList.add("scrolls"));
   // A box that scrolls sideways must be reachable by keyboard; one that fits should not be a tab stop.
   for (const box of document.querySelectorAll(`article :is(pre, .too-wide, ${results})`)) {
     if (overflows(box)) box.tabIndex = 0;
