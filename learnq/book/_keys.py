@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from learnq.book._compare import each_part, flattened, lined_up, matches, unwrapped, wrong_form
-from learnq.book._precision import EXACT, Near, Precision, Unstated, Within
+from learnq.book._precision import EXACT, Near, Precision
 from learnq.book._typed import items, word
 
 NOT_ATTEMPTED = "not attempted."
@@ -52,10 +52,9 @@ class Value:
     right: Any
     hint: str
     mistakes: Sequence[tuple[Any, str]] = ()
-    precision: Precision | Sequence[Precision] = Unstated()
+    precision: Precision | Sequence[Precision] = EXACT
     parts: Sequence[str | Menu] = ()
     also: Sequence[Any] = ()
-    tolerance: float | None = None
 
     def judge(self, answer: Any) -> str:
         if _is_blank(answer):
@@ -79,8 +78,9 @@ class Value:
 
     def precisions(self) -> list[Precision]:
         """One for each part."""
-        given = self.precision if self.tolerance is None else Within(self.tolerance)
-        return [given] * len(flattened(self.right)) if isinstance(given, Precision) else list(given)
+        if isinstance(self.precision, Precision):
+            return [self.precision] * len(flattened(self.right))
+        return list(self.precision)
 
     def labels(self) -> list[str]:
         """One for each part, if the key names its parts."""

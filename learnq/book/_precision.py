@@ -99,14 +99,4 @@ class About(Precision):
         return 0.05 * abs(value)
 
 
-class Unstated(Precision):
-    """For a key that does not say its precision yet."""
-
-    def __str__(self) -> str:
-        return "at least three significant figures"
-
-    def margin(self, value: float) -> float:
-        return 0.0 if value == int(value) and abs(value) > 100 else 0.005 * abs(value)
-
-
 EXACT = Precision()
