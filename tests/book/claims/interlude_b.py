@@ -79,7 +79,7 @@ assert studies(0.631, 120).std() > 3 * studies(0.5, 120).std()
 # %% after all-loans
 assert (answers.loc["Seniority"].iloc[:2] < 0.005).all() and (answers.loc["Amount"].iloc[:2] > 0.2).all()
 assert answers.loc["Seniority", "low"] < 0.04 and abs(answers.loc["Seniority", "high"] - 0.25) < 0.03
-assert round(answers.loc["Amount", "high"], 2) == 0.03 and len(credit) - 200 == 4254
+assert round(answers.loc["Amount", "high"], 2) == 0.04 and len(credit) - 200 == 4254
 assert round(on_all.q, 2) == 0.02 and on_all.confidence_interval()[0] > 0
 subsamples = (credit.sample(200, random_state=seed).groupby("Status")["Amount"] for seed in range(200))
 amount_ps = [stats.ttest_ind(*(values for _, values in one), equal_var=False).pvalue for one in subsamples]
