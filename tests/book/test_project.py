@@ -79,6 +79,7 @@ def test_an_unforeseen_mistake_gets_the_general_hint(said, name):
         (2, "def held_out(f, X, y, folds):\n  return f(X, y, X)", "has seen the rows that it predicts"),
         (8, "def quotient(a, b):\n  return (1 - a / b).mean()", "a ratio of two means"),
         (8, "def quotient(a, b):\n  return a.sum()", "its result is"),
+        (2, "def deal(*given):\n  return 0", "Given n_rows=35, n_folds=3, seed=1, it returns one number"),
         (1, "BORROWED = [12]", "no step 12"),
     ],
 )
@@ -142,6 +143,18 @@ def test_a_table_of_the_students_choosing(capsys):
     assert scores["numbers", "gaussian_nb"] == pytest.approx(d2_log_loss_score(y, theirs), abs=1e-4)
     assert scores["numbers", "learnq"] == pytest.approx(learning_quotient(X, y).q)
     assert scores["categories", "category_nb"] == pytest.approx(scores["categories", "learnq"], abs=0.03)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_column_without_spread_is_named_and_a_warning_is_given_once(capsys):
+    y = np.repeat([0, 1], [52, 8])
+    table = pd.DataFrame(
+        {"size": np.random.default_rng(0).normal(y), "flag": np.arange(60) % 50 == 0, "y": y}
+    )
+    scores = project.compare(table.astype({"flag": int}), "y")["Q"]
+    printed = capsys.readouterr().out
+    assert np.isnan(scores["numbers", "gaussian_nb"]) and "training rows: ['flag']" in printed
+    assert printed.count("is rare") == 1
 
 
 def test_groups_stop_a_classifier_from_recognising_people():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from learnq.book._keys import Function, Value
-from learnq.book._precision import EXACT, Decimals
+from learnq.book._precision import Decimals
 
 
 def _cheapest(
@@ -107,6 +107,6 @@ KEYS = {
             (0.96, "The costs are swapped. A missed crack is the dearer mistake, so the threshold is low."),
             (200 / 4800, "An inspection is wasted only if the wheel is sound. Allow for that probability."),
         ],
-        precision=EXACT,
+        precision=Decimals(3),
     ),
 }

@@ -34,6 +34,8 @@ KEYS = {
             (_p_worn(prior=0.5), "Use the factory's prior: the two classes are not equally common."),
             (_p_worn(3.2, 1.6), "You have used the average distance. Take the root mean square instead."),
             (_p_worn(20**0.5, 5**0.5), "You have divided by N - 1. Equation 4.1 divides by N."),
+            # Leaving out 1 / sigma doubles the odds of wear, as this prior does.
+            (_p_worn(prior=2 / 11), "A wider curve is lower. Divide each height by its standard deviation."),
             (_p_worn(16, 4), "You have used the variances. Take their square roots."),
         ],
         precision=Decimals(3),

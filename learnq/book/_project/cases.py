@@ -68,7 +68,7 @@ def _edges(rng: np.random.Generator) -> dict[str, list[Case]]:
     worse = np.array([0.9, 1.4, 0.2, 2.0]), np.array([0.5, 0.9, 0.5, 0.9])
     return {
         "deal": [(23,)],
-        "category_nb": [(codes, y, codes[:5], 0.5)],
+        "category_nb": [(codes, y, codes[:5], 0.5), (3 * codes, y, np.array([[0, 3], [1, 0], [3, 4]]))],
         "from_logs": [(np.array([0.3, 0.7]), tiny[:1]), (np.array([0.3, 0.7]), tiny)],
         "gaussian_nb": [(X, y, far)],
         "neighbours": [(X, y, X[:8] + 0.1, 3)],

@@ -1,5 +1,6 @@
 """The student's classifiers beside learnq, on a table of their choosing."""
 
+import warnings
 from types import ModuleType
 
 import numpy as np
@@ -15,7 +16,8 @@ def side_by_side(mine: ModuleType, table: pd.DataFrame, label: str, groups: str 
     table = _complete_rows(table, label, groups)
     y = _codes(table[label])
     people = np.arange(len(y)) if groups is None else _codes(table[groups])
-    _require_every_class_in_training(mine.deal(people.max() + 1), people, y, label)
+    folds = np.asarray(mine.deal(people.max() + 1))[people]
+    _require_every_class_in_training(folds, y, label)
     features = table.drop(columns=[label] if groups is None else [label, groups])
     numbers = features.select_dtypes("number")
     kinds = {"numbers": numbers, "categories": features.drop(columns=numbers.columns)}
@@ -28,13 +30,17 @@ def side_by_side(mine: ModuleType, table: pd.DataFrame, label: str, groups: str 
         for name in _CLASSIFIERS[kind]:
             with np.errstate(divide="ignore", invalid="ignore"):  # explained below
                 found[kind, name] = mine.study(getattr(mine, name), X, y, people)
-        result = learnq.learning_quotient(columns, table[label], groups=None if groups is None else people)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", learnq.LearnqWarning)  # each is a note too, and is printed below
+            result = learnq.learning_quotient(
+                columns, table[label], groups=None if groups is None else people
+            )
         found[kind, "learnq"] = result.q, *result.confidence_interval()
         for note in result.notes:
             print(f"learnq, on the {kind}: {note}")
     scores = pd.DataFrame(found, index=["Q", "low", "high"]).T.rename_axis(["columns", "model"])
-    if scores.isna().any(axis=None):
-        print("NaN usually means a spread of 0: drop any column that is constant within a class.")
+    if scores.isna().any(axis=None) and (flat := _without_spread(numbers, y, folds)):
+        print(f"NaN: these columns have no spread in some class's training rows: {flat}. Drop them.")
     return scores
 
 
@@ -55,10 +61,13 @@ def _complete_rows(table: pd.DataFrame, label: str, groups: str | None) -> pd.Da
     return complete
 
 
-def _require_every_class_in_training(
-    dealt: np.ndarray, people: np.ndarray, y: np.ndarray, label: str
-) -> None:
-    counts = pd.crosstab(np.asarray(dealt)[people], y)
+def _without_spread(numbers: pd.DataFrame, y: np.ndarray, folds: np.ndarray) -> list[str]:
+    distinct = pd.concat([numbers[folds != f].groupby(y[folds != f]).nunique() for f in np.unique(folds)])
+    return list(numbers.columns[distinct.min() == 1])
+
+
+def _require_every_class_in_training(folds: np.ndarray, y: np.ndarray, label: str) -> None:
+    counts = pd.crosstab(folds, y)
     if y.max() == 0 or (counts.sum() - counts).min(axis=None) < 2:
         raise ValueError(
             f"{label!r} needs two or more classes, each with at least two training rows in every fold. "

@@ -1,13 +1,14 @@
 """Trying a student's function, and finding the hint that fits what it returned."""
 
 import copy
+import inspect
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from learnq.book._project import references
+from learnq.book._project import references, solutions
 from learnq.book._project.cases import Case, cases_for
 from learnq.book._project.file import Attempt, define, described, source_of
 from learnq.book._project.steps import HINTS, MISTAKES, STEPS, Mistake
@@ -44,7 +45,8 @@ def fault_in(module: ModuleType, name: str) -> str | None:
         if all(map(_same, results, _results(_mistaken(name, mistake), cases))):
             return mistake.hint
     case, result, right = next(t for t in zip(cases, results, expected, strict=True) if not _same(*t[1:]))
-    return f"Given ({', '.join(map(_sketch, case))}), {_difference(result, right)} {HINTS[name]}"
+    given = map(_sketch, inspect.signature(getattr(solutions, name)).parameters, case)
+    return f"Given {', '.join(given)}, {_difference(result, right)} {HINTS[name]}"
 
 
 def _fault_alone(attempt: Attempt, name: str) -> str | None:
@@ -96,7 +98,7 @@ def _shape(array: np.ndarray) -> str:
     return f"an array of shape {array.shape}" if array.ndim else "one number"
 
 
-def _sketch(argument: Any) -> str:
+def _sketch(name: str, argument: Any) -> str:
     if isinstance(argument, np.ndarray):
-        return " by ".join(map(str, argument.shape)) + " values"
-    return "a classifier" if callable(argument) else str(argument)
+        return f"{name} of shape {argument.shape}"
+    return "a classifier" if callable(argument) else f"{name}={argument}"

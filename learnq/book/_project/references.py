@@ -8,7 +8,7 @@ from scipy import special, stats
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 
 Array = np.ndarray
 Classifier = Callable[[Array, Array, Array], Array]
@@ -31,7 +31,13 @@ def held_out(classifier: Classifier, X: Array, y: Array, folds: Array) -> Any:
 
 
 def category_nb(X_train: Array, y_train: Array, X_new: Array, alpha: float = 1) -> Any:
-    return CategoricalNB(alpha=alpha).fit(X_train, y_train).predict_proba(X_new)
+    encoder = OrdinalEncoder(dtype=int, handle_unknown="use_encoded_value", unknown_value=-1)
+    model = CategoricalNB(alpha=alpha).fit(encoder.fit_transform(X_train), y_train)
+    logs = model.class_log_prior_
+    for by_level, codes in zip(model.feature_log_prob_, encoder.transform(X_new).T, strict=True):
+        unseen = np.log(alpha / (model.class_count_ + alpha * by_level.shape[1]))
+        logs = logs + np.column_stack([by_level, unseen])[:, codes].T
+    return special.softmax(logs, axis=1)
 
 
 def from_logs(priors: Array, log_likelihoods: Array) -> Any:

@@ -46,7 +46,8 @@ def held_out(classifier, X, y, folds):
 def category_nb(X_train, y_train, X_new, alpha=1):
     """Naive Bayes for categories, with alpha added to every count.
 
-    A column's levels are the distinct values in its training rows.
+    X holds whole-number codes. A column's levels are the distinct codes in
+    its training rows. A new row may have some other code, whose count is 0.
     """
     priors = class_priors(y_train)
     likelihoods = np.ones((len(X_new), len(priors)))

@@ -27,13 +27,15 @@ class Mistake(NamedTuple):
 
 HINTS = {
     "class_priors": "np.bincount(y) counts the rows of each class.",
-    "posteriors": "Multiply each column by its class's prior, then divide each row by its total.",
+    "posteriors": "Multiply by the priors, then divide by the rows' totals: .sum(axis=1, keepdims=True).",
     "deal": "Start from np.arange(n_rows) % n_folds, and shuffle it with the generator's permutation.",
     "held_out": "For each fold, train on the rows of the other folds, and fill in this fold's rows.",
-    "category_nb": "A likelihood is (count + alpha) / (rows in the class + alpha * number of levels).",
+    "category_nb": "A likelihood is (count + alpha) / (rows in the class + alpha * number of levels), and a "
+    "code that the training rows lack has a count of 0.",
     "from_logs": "Subtract each row's largest logarithm, take np.exp, and call posteriors.",
     "gaussian_nb": "In each class, add the columns' log densities. Then call from_logs.",
-    "neighbours": "For each new row, sort the training rows by distance and count the first k labels.",
+    "neighbours": "Sort the training rows by distance, and count the first k labels. A class may have none, "
+    "so give np.bincount a minlength.",
     "scott": "Multiply each column's standard deviation by N ** (-1 / (M + 4)).",
     "log_kde": "Add a kernel's logarithms over the columns. Then average the kernels over the data's rows.",
     "kernel_classifier": "Call log_kde once for each class, on that class's rows. Then call from_logs.",
@@ -81,6 +83,16 @@ MISTAKES = {
             "len(seen) + alpha * len(set(seen))",
             "Count the levels in the whole column, with those that this class has never shown.",
         ),
+        Mistake(
+            "len(np.unique(X_train[:, j]))",
+            "X_train[:, j].max() + 1",
+            "The codes may have gaps. Count the distinct ones, with np.unique.",
+        ),
+        Mistake(
+            "np.unique(X_train[:, j])",
+            "np.union1d(X_train[:, j], X_new[:, j])",
+            "Count the levels in the training rows alone, or one new row could change another's answer.",
+        ),
         Mistake("] *= ", "] = ", "Only the last column counts. Multiply the columns' likelihoods together."),
         Mistake("posteriors(priors,", "posteriors(1,", _NO_PRIOR),
     ],
@@ -91,7 +103,7 @@ MISTAKES = {
     ],
     "gaussian_nb": [
         Mistake("(z**2) / 2", "(z**2)", "The exponent has lost its half: it is -z**2 / 2."),
-        Mistake("np.log(sd * ", "np.log(", "A wider Gaussian is lower. Subtract the logarithm of its sd."),
+        Mistake("np.log(sd * ", "np.log(", "A wider Gaussian is lower. Subtract the logarithm of sigma."),
         Mistake("rows.std(axis=0)", "rows.std(axis=0, ddof=1)", "Divide by N here, and not by N - 1."),
         Mistake("rows.std(", "rows.var(", "You have the variance where the standard deviation belongs."),
         Mistake("rows.std(", "X_train.std(", "Each class needs its own standard deviations."),
@@ -163,7 +175,7 @@ MISTAKES = {
         Mistake("(1 - q) * ", "", "Multiply each baseline loss by 1 - Q before you subtract it."),
         Mistake(" / np.sqrt(len(d))", "", "That is the spread of one row. Divide by the square root of N."),
         Mistake(" / baseline_losses.mean()", "", "Your standard error is in nats. Divide it by L0."),
-        Mistake("ddof=1", "", "Nearly: pass ddof=1, so that the standard deviation divides by N - 1."),
+        Mistake("ddof=1", "", "Nearly: equation B.2 has N (N - 1), not N squared. With np.std, pass ddof=1."),
         Mistake("1.96 * ", "", "That is one standard error on each side. A 95% interval needs 1.96."),
     ],
     "study": [

@@ -48,8 +48,11 @@ bits = -np.log2([[19 / 20, 1 / 20, 19 / 20, 1 / 20], [59 / 60, 1 / 60, 9 / 10, 1
 assert bits.round(3).tolist() == [[0.074, 4.322, 0.074, 4.322], [0.024, 5.907, 0.152, 3.322]]
 totals = bits @ [59, 1, 36, 4]
 assert totals.round(1).tolist() == [28.6, 26.1] and round(1 - totals[1] / totals[0], 2) == 0.09
-assert round(1 - surprise(risk) / surprise(y_train.mean()), 2) == -0.03
-assert surprise(risk / 100) > 2 * surprise(y_train.mean()) and round(q, 2) == 0.06
+assert round(1 - surprise(risk).sum() / surprise(prior).sum(), 2) == -0.03
+best_first = np.argsort(surprise(risk))
+assert round(surprise(risk).max()) == 21 and 2 ** -surprise(risk).max() < 1e-6
+assert surprise(risk)[best_first[:-3]].sum() < surprise(prior)[best_first[:-3]].sum()
+assert surprise(risk / 100).sum() > 2 * surprise(prior).sum() and round(q, 2) == 0.06
 assert roc_auc_score(y_test, forecasts["job alone"]) < roc_auc_score(y_test, risk)
 assert round(d2_log_loss_score(y_test, risk), 2) == -0.03
 

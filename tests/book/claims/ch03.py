@@ -45,6 +45,18 @@ assert sure.mean() > 0.5 and 1 / 8 < wrong[sure].mean() < 1 / 7
 assert np.allclose([other_share, five_share], np.exp(bags.feature_log_prob_)) and "didn" in common.index[:8]
 with_highly = reviews[reviews.str.contains("highly", case=False)]
 assert with_highly.str.contains("recommend", case=False).mean() > 0.8
+# With each class's words dealt at random among its reviews, the sure mistakes fall below 1 in 100.
+from scipy.sparse import csr_matrix
+
+entries = word_counts.tocoo()
+review_of, word_of = np.repeat(entries.row, entries.data), np.repeat(entries.col, entries.data)
+dealer = np.random.default_rng(0)
+for in_class in (~five_stars.to_numpy()[review_of], five_stars.to_numpy()[review_of]):
+    word_of[in_class] = dealer.permutation(word_of[in_class])
+dealt = csr_matrix((np.ones(len(word_of)), (review_of, word_of)), shape=word_counts.shape)
+p = cross_val_predict(MultinomialNB(), dealt, five_stars, cv=folds, method="predict_proba")
+still_sure = p.max(axis=1) > 0.99
+assert still_sure.mean() > 0.4 and (p.argmax(axis=1) != five_stars)[still_sure].mean() < 0.01
 
 # %% after cell-080
 within = pd.crosstab([machines["state"], machines["heat"]], machines["noise"], normalize="index")

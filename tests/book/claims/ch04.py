@@ -16,6 +16,7 @@ def auc_with_shared_rows(width):
     return round(np.mean(aucs), 2)
 
 
+# Both troubles are real: fairer smoothing helps the narrowest bins, and they still lose.
 assert [auc_with_shared_rows(width) for width in (1, 3, 5)] == [0.61, 0.65, 0.64]
 assert is_bad[credit["Seniority"] > 20].mean() < is_bad.mean() / 2
 

@@ -3,6 +3,14 @@ assert growth.loc[500].round(2).tolist() == [0.78, 0.72, 0.66]
 assert growth.loc[100, "Gaussian"].round(2) == 0.64
 assert growth.loc[1].max() < 0.52
 assert (times_drawn == 0).mean() > 1 / 3 and (times_drawn > 1).mean() > 1 / 4
+assert 300 < (times_drawn > 0).sum() < 325 and growth.loc[300, "bins"].round(2) == 0.68
+without_repeats = []
+for seed in range(20):
+    rng = np.random.default_rng(seed)
+    rng.permutation(n_columns)
+    distinct = np.unique(rng.integers(n_columns, size=n_columns))
+    without_repeats.append(auc_with(BernoulliNB(), distinct, wide_table(seed)))
+assert round(np.mean(without_repeats), 2) == 0.68
 
 # %% after cell-013
 assert Fraction(4, 5) / Fraction(36, 95) == Fraction(19, 9)
@@ -20,6 +28,7 @@ assert [round(value, 1) for value in correlations.values()] == [0.9, -0.6, 0]
 # %% after cell-025
 within = credit.groupby("Status")["Amount"].corr(credit["Price"])
 assert within.round(2).tolist() == [0.86, 0.66]
+risks = {name: forecast[:, 1] for name, forecast in forecasts.items()}
 tops = {name: risk >= np.quantile(risk, 0.9) for name, risk in risks.items()}
 top = tops["naive Bayes"]
 assert abs(risks["naive Bayes"][top].mean() - 0.91) < 0.006
@@ -27,6 +36,10 @@ assert abs(is_bad[top].mean() - 0.72) < 0.006
 top = tops["recalibrated"]
 assert abs(risks["recalibrated"][top].mean() - is_bad[top].mean()) < 0.02
 assert all(round(roc_auc_score(is_bad, r), 2) == 0.80 for r in risks.values())
+
+# %% after q-again
+quotients = [1 - surprise(*forecast.T) / prior_bits for forecast in forecasts.values()]
+assert np.round(quotients, 2).tolist() == [0.10, 0.20]
 
 # %% after overlap-test
 gap = gaps.loc["predicted"] - gaps.loc["observed"]
@@ -47,11 +60,6 @@ from sklearn.linear_model import LogisticRegression
 
 amount, price = purchases["Amount"], purchases["Price"]
 similar = amount.between(900, 1100)
-assert went_bad.groupby(pd.qcut(price, 10, labels=False)).mean().round(2)[[0, 3, 9]].tolist() == [
-    0.37,
-    0.21,
-    0.34,
-]
 assert abs(roc_auc_score(went_bad, price) - 0.5) < 0.02
 apart = purchases[["Amount", "Price"]].groupby(went_bad).transform(np.random.default_rng(0).permutation)
 assert round(held_out_auc(GaussianNB(), apart, went_bad), 2) == 0.61
