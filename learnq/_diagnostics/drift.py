@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -32,7 +31,8 @@ def propose_time(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Prop
     if problem.times is not None:
         return
     columns = sorted((*problem.typed, *problem.dropped), key=lambda one: one.kind != "date")
-    clocks: list[TypedColumn | None] = list(islice(filter(_is_clock, columns), MOST_CLOCKS))
+    clocks: list[TypedColumn | None] = [one for one in columns if _is_clock(one)]
+    del clocks[MOST_CLOCKS:]
     # The cases of a table of counts have no order, and whoever names groups has said what the order means.
     if problem.counts is None and not problem.has_named_groups:
         clocks.append(None)

@@ -61,7 +61,7 @@ KEYS = {
     "9.5": Value(
         [0.001, 0.886],
         "Pass trend as time. The result's rows say which computers its probabilities are for.",
-        [([0.001, 0.842], "That AUC mixes all the months. Work out one for each month, and take their mean.")],
+        [([0.001, 0.842], "That AUC mixes all the months. Work out one for each, and take their mean.")],
         precision=Within(0.03),
         parts=["Q", "Mean AUC within a month"],
     ),
