@@ -67,8 +67,9 @@ def _is_borne_out(proposal: Proposal, old: Choice, new: Choice, leaks: list[Hash
     if leaks and before - after < least:
         hidden = leaks
         before, after = (max(score(without(one.crossval, leaks)).q, 0) for one in (old, new))
-    if proposal.second_opinion is not None and before - after >= least:
-        after = score(without(old.crossval.with_problem(proposal.second_opinion), hidden)).q
+    if proposal.second_opinion and before - after >= least:
+        splits = (old.crossval.with_problem(problem) for problem in proposal.second_opinion)
+        before, after = (max(score(without(one, hidden)).q, 0) for one in splits)
     return before - after >= least
 
 

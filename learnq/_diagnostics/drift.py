@@ -43,11 +43,10 @@ def propose_time(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Prop
         # Later rows that all have one label leave nothing to forecast.
         if np.ptp(ordered.targets[len(rows) // 2 :]) > 0 and _drifts(ordered, leaks):
             times = pd.factorize(values, sort=True)[0].clip(0)  # a row without a time only trains
-            blocked = (
-                None if clock is not None and clock.kind == "date" else _in_blocks(problem, times, ordered)
-            )
+            is_date = clock is not None and clock.kind == "date"
             cause = Cause("time", names, f"later rows by {listed(names)}" if names else "later rows")
-            yield Proposal(cause, replace(problem, times=times, parts=None), blocked)
+            forward = replace(problem, times=times, parts=None)
+            yield Proposal(cause, forward, () if is_date else _blocks(problem, times, ordered))
             return
 
 
@@ -90,19 +89,24 @@ def _sorted_runs(ordered: Problem) -> np.ndarray:
     return runs
 
 
-def _in_blocks(problem: Problem, times: np.ndarray, ordered: Problem) -> Problem | None:
-    """Stretches of rows as groups, for a second opinion on an order that may not be time at all.
+def _blocks(problem: Problem, times: np.ndarray, ordered: Problem) -> tuple[Problem, ...]:
+    """Sham blocks and real blocks of rows as groups, for a second opinion on an order that may not be time.
 
-    Along a sorted measurement forward folds must extrapolate, and can fail for that alone. Blocks need not,
-    if they are short.
+    Forward folds can fail for no fault of the rows. Along a sorted measurement they must extrapolate, which
+    short blocks need not. Where batches were sorted by the label, they meet the wrong shares of the classes,
+    and so do blocks. The sham blocks have those same shares, but of rows from anywhere in the table.
     """
     same_run = np.diff(_sorted_runs(ordered)) == 0
     steps = (
         np.diff(one.values)[same_run] for one in ordered.typed if one.kind == "number" and not one.remark
     )
     n_blocks = 60 if any(np.any(step > 0) != np.any(step < 0) for step in steps) else 20
-    starts = pd.Series(times).groupby(_groups(problem)).transform("min").to_numpy()  # no group is parted
-    return regrouped(problem, cut_by_time(starts, np.arange(1, n_blocks) / n_blocks))
+    # A group goes with its first row, so that none is parted.
+    _, firsts, groups = np.unique(_groups(problem), return_index=True, return_inverse=True)
+    blocks = pd.Series(cut_by_time(times[firsts], np.arange(1, n_blocks) / n_blocks))
+    sham = blocks.groupby(problem.codes[firsts]).transform(np.random.default_rng(0).permutation)
+    splits = [regrouped(problem, one.to_numpy()[groups]) for one in (sham, blocks)]
+    return tuple(filter(None, splits)) if all(splits) else ()
 
 
 def _groups(problem: Problem) -> np.ndarray:

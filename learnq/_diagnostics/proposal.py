@@ -24,7 +24,7 @@ class Cause:
 class Proposal:
     cause: Cause
     problem: Problem  # with the groups, times or rows that allow for the cause
-    second_opinion: Problem | None = None  # other folds, in which Q must fall as well
+    second_opinion: tuple[Problem, ...] = ()  # two more ways to split, between which Q must fall as well
 
 
 def regrouped(problem: Problem, groups: np.ndarray) -> Problem | None:
