@@ -17,7 +17,7 @@ from ._questions.quotient import learning_quotient as learning_quotient
 from ._questions.subsets import compare_subsets as compare_subsets
 from ._questions.subsets import select_features as select_features
 from ._quotient.result import LearningQuotient as LearningQuotient
-from ._reading import read_table as read_table
+from ._reading.table import read_table as read_table
 from ._study.assessment import Assessment as Assessment
 from ._study.study import assess as assess
 from ._support.notes import LearnqWarning as LearnqWarning

@@ -9,7 +9,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from learnq._tables.estimator import TableEstimator
+from learnq._tables.inputs import TableEstimator
 from learnq._tables.labels import class_shares, encode, names_a_column, split_label
 
 

@@ -7,9 +7,8 @@ from typing import Any
 import pandas as pd
 
 from learnq._support.notes import listed
-from learnq._tables.frames import require_columns
+from learnq._tables.frames import countable, require_columns
 from learnq._tables.labels import split_label
-from learnq._tables.levels import countable
 
 
 def count_table(X: Any, y: Any, *, margins: bool = False) -> pd.DataFrame:

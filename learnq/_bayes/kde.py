@@ -11,8 +11,8 @@ from learnq._bayes.base import BayesClassifier, relative
 from learnq._bayes.kernels import KERNELS, choose_widths, log_kernel_sums
 from learnq._support.notes import announce, each
 from learnq._tables.columns import LARGEST
-from learnq._tables.estimator import TableEstimator
 from learnq._tables.frames import as_frame
+from learnq._tables.inputs import TableEstimator
 from learnq._tables.measurements import finite_numbers, outlier_notes, spread_of, training_numbers
 
 

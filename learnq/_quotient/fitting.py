@@ -14,8 +14,7 @@ from learnq._models import default_model, others
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.given import seeded_splitter
 from learnq._support.notes import Note, listed
-from learnq._tables.estimator import with_uniform_names
-from learnq._tables.inputs import TypedEstimator, TypedRows
+from learnq._tables.inputs import TypedEstimator, TypedRows, with_uniform_names
 from learnq._tables.problem import Problem
 from learnq._tables.sampling import draw, relative
 

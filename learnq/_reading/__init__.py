@@ -4,7 +4,3 @@
 find the table in the grid. `table` joins the steps, and types each column by the rules that also type a
 DataFrame's text, in `learnq._tables.parsing`.
 """
-
-from learnq._reading.table import read_table
-
-__all__ = ["read_table"]

@@ -17,7 +17,5 @@ def decode(data: bytes) -> tuple[str, str | None]:
     The library obeys a byte order mark, then tries UTF-8, then its best guess, and then Windows-1252.
     """
     found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=RARE)
-    return (
-        found.unicode_markup or "",
-        None if found.contains_replacement_characters else found.original_encoding,
-    )
+    encoding = None if found.contains_replacement_characters else found.original_encoding
+    return found.unicode_markup or "", encoding

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from learnq._tables.levels import as_shown
+from learnq._tables.frames import as_shown
 from learnq._tables.parsing.cells import PADDING, TEXT
 
 # Beyond these, an ordinary computer runs out of memory, or takes too long. `read_table` states them.

@@ -22,9 +22,8 @@ class Rows:
         value = numbers.Numbers.suit(flat) & ~matches(flat, r"\pL+")  # "Inf" is a name
         value |= dates.Dates.suit(flat) | dates.Times.suit(flat)
         word = ~value & ~flat.isin(MISSING).to_numpy(dtype=bool) & ~matches(flat, NO_VALUE)
-        self.text, self.value, self.word = (
-            np.reshape(a, cells.shape) for a in (flat.to_numpy(), value, word)
-        )
+        self.text = flat.to_numpy().reshape(cells.shape)
+        self.value, self.word = np.reshape(value, cells.shape), np.reshape(word, cells.shape)
         self.filled = (self.text != "").sum(axis=1)
         self.set_apart = np.diff(cells.index, append=0) > 1  # is an empty row next?
         # The lower half is below any title, so it shows what the table is like.
@@ -58,11 +57,9 @@ class Rows:
             if is_names and self.filled[row] + is_remark > self.filled[best]:
                 best = row
         if not self.is_header(best):
-            raise ValueError(
-                f"there seems to be no header, since the first row ({quoted_cells(self.text[best], 4)}) "
-                "looks like data; use header=False (--no-header) to name the columns 1, 2, ..., or "
-                "header=True (--header) if these are the names"
-            )
+            cause = f"the first row ({quoted_cells(self.text[best], 4)}) looks like data"
+            remedy = "use header=False (--no-header) to number the columns, or else header=True (--header)"
+            raise ValueError(f"there seems to be no header, since {cause}; {remedy}")
         return best
 
     def is_header(self, row: int) -> bool:

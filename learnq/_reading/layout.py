@@ -66,14 +66,12 @@ def without_closing_rows(body: pd.DataFrame, widths: pd.Series, top: Rows) -> tu
         last, number = Rows(body.tail(1)), body.index[-1]
         column = np.argmax(last.text[0] != "")
         label, is_short = last.text[0, column], widths[number] < top.used
-        is_total = (
-            re.fullmatch(TOTAL, label) and last.word.sum() == (as_text(body[column]) == label).sum() == 1
-        )
+        is_named_total = re.fullmatch(TOTAL, label) and last.word.sum() == 1
+        is_total = is_named_total and as_text(body[column]).eq(label).sum() == 1
         alone = last.filled[0] == 1 and column == np.argmax((top.text != "").any(axis=0))
         out_of_place = is_short or top.of_values[column] or number > body.index[-2] + 1
-        is_remark = (
-            (alone or is_short) if re.match(FOOTNOTE, label) else alone and out_of_place and " " in label
-        )
+        is_footnote = re.match(FOOTNOTE, label)
+        is_remark = (alone or is_short) if is_footnote else alone and out_of_place and " " in label
         if not last.word[0, column] or not (is_total or is_remark):
             break
         kind, cells = "a totals row" if is_total else "a footer", quoted_cells(filter(None, last.text[0]))
@@ -87,11 +85,9 @@ def check_widths(body: pd.DataFrame, widths: pd.Series, names: list[str]) -> lis
     """In a ragged row, nobody can tell which cell belongs to which column."""
     needed = max((j + 1 for j, name in enumerate(names) if name), default=len(names))
     if len(ragged := widths[(widths < needed) | filled(body.iloc[:, len(names) :])]):
-        raise ValueError(
-            f"row {ragged.index[0]} has {counted(ragged.iloc[0], 'cell')} where the table has {len(names)} "
-            f"({counted(len(ragged), 'ragged row')} in all); add or remove separators, and put quotes "
-            "around any cell that contains one"
-        )
+        cause = f"row {ragged.index[0]} has {counted(ragged.iloc[0], 'cell')} where the table has"
+        remedy = "add or remove separators, and put quotes around any cell that contains one"
+        raise ValueError(f"{cause} {len(names)} ({counted(len(ragged), 'ragged row')} in all); {remedy}")
     # A separator at the end of every row is harmless. On only some, it may have shifted their cells.
     longer = widths.index[widths > len(names)]
     text = f"Row {quoted_cells(longer)} has empty cells beyond the last column. Check for a stray separator."

@@ -9,7 +9,7 @@ import pandas as pd
 from learnq._reading.grid import check_size
 from learnq._reading.layout import cut_table, name_columns
 from learnq._support.notes import Note, announce, attach, listed
-from learnq._tables.levels import as_shown
+from learnq._tables.frames import as_shown
 from learnq._tables.parsing import Context, parse, parse_labels
 from learnq._tables.parsing.cells import TEXT
 from learnq._tables.parsing.numbers import whole_if_possible
@@ -149,9 +149,7 @@ def read_table(
     return frame
 
 
-def read_cells(
-    path: Path, sheet: str | int | None, header: bool | None, encoding: str | None
-) -> tuple[pd.DataFrame, list[str], str, list[Note]]:
+def read_cells(path: Path, sheet: str | int | None, header: bool | None, encoding: str | None) -> tuple:
     """The rows of data, the names, the separator and notes. Each format's library loads when it is needed."""
     check_size(path.stat().st_size)
     with path.open("rb") as file:

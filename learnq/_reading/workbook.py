@@ -37,10 +37,8 @@ def read_workbook(file: BinaryIO, sheet: str | int | None) -> tuple[Grid, list[N
     except (ValueError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # zipfile and zlib have errors of their own, and a panic is no Exception
-        raise ValueError(
-            "the file is not a workbook that can be read: it is damaged, has a password or a date far out of "
-            "range, or is some other kind of archive; unpack it, or save it again as CSV"
-        ) from error
+        cause = "it is damaged, has a password or a date far out of range, or is some other kind of archive"
+        raise ValueError(f"the file is not a workbook that can be read: {cause}; save it as CSV") from error
     if ignored := quoted_cells([other.name for other in sheets if other is not chosen], 10):
         notes.append(warning(f"Read sheet {chosen.name!r}, not {ignored}; choose with sheet= (--sheet)."))
     return Grid(cells, pd.Series(cells.shape[1], cells.index)), notes
@@ -77,10 +75,8 @@ def inspect_archive(archive: zipfile.ZipFile) -> list[Note]:
         for row, column in ods_cells(xml) if name == "content.xml" else xlsx_cells(xml):
             n_cells, height, width = n_cells + 1, max(height, row), max(width, column)
         if height * width > MAX_EMPTY_CELLS + 10 * n_cells:
-            raise ValueError(
-                f"a nearly empty sheet reaches row {height:,} and column {width:,}; delete the stray cells "
-                "there, or save the table as CSV"
-            )
+            cause = f"a nearly empty sheet reaches row {height:,} and column {width:,}"
+            raise ValueError(f"{cause}; delete the stray cells there, or save the table as CSV")
     text = f"The workbook has {counted(errors, 'error cell')}, such as #N/A, read as missing."
     return [warning(f"{text} If the table needs values there, mend the formulas.")] if errors else []
 

@@ -8,9 +8,8 @@ from learnq._study.costs import Costs
 from learnq._study.segments import segment_names
 from learnq._support.notes import Note, attached, listed
 from learnq._tables.frames import as_frame, as_names, require_columns
-from learnq._tables.labels import names_a_column
+from learnq._tables.labels import names_a_column, values_of
 from learnq._tables.problem import Problem
-from learnq._tables.roles import values_of
 
 
 class Request:

@@ -8,7 +8,7 @@ import pandas as pd
 from learnq._quotient.baseline import Baseline
 from learnq._quotient.heldout import HeldOut
 from learnq._tables.amounts import quartile_bands
-from learnq._tables.levels import countable
+from learnq._tables.frames import countable
 from learnq._tables.typed import TypedColumn
 
 MOST_SEGMENTS = 60

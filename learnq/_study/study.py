@@ -15,7 +15,6 @@ from learnq._study.judge import judge
 from learnq._study.request import Request
 from learnq._support.notes import announce, attached, texts, warning
 from learnq._tables.sampling import sample
-from learnq._tables.typed import as_table
 
 
 def assess(
@@ -98,11 +97,10 @@ def explain(judgement: Judgement) -> Assessment:
     crossval = judgement.choice.crossval
     problem, (importance, directions, notes) = crossval.problem, rank(crossval)
     growth = models.growth(crossval, judgement.best_model, judgement.choice.heldout)
-    table = as_table(problem.typed, problem.names)
-    table = table.iloc[np.unique(problem.rows, return_index=True)[1]]  # a row of counts is held once a fold
-    kinds = dict(zip(problem.names, (one.kind for one in problem.typed), strict=True))
-    sizes = {"missing": table.isna().sum(), "distinct": table.nunique()}
-    columns = pd.DataFrame({"kind": list(kinds.values())} | sizes)
+    once = problem.with_rows(np.unique(problem.rows, return_index=True)[1])  # counts are held once a fold
+    sizes = [(one.kind, np.sum(~one.filled), len(pd.unique(one.values[one.filled]))) for one in once.typed]
+    columns = pd.DataFrame(sizes, problem.names, ["kind", "missing", "distinct"])
+    kinds = dict(columns["kind"].items())
 
     useful = importance.query("q_alone_low > 0 or q_unique_low > 0").index
     shown = [name for name in useful if kinds[name] in ("number", "date", "category")][:4]
@@ -119,9 +117,9 @@ def explain(judgement: Judgement) -> Assessment:
         growth=models.with_intervals(growth, "rows"),
         trend=models.trend(*growth.values()),
         label=problem.label_name,
-        rows=len(table),
-        rows_dropped=problem.n_given - len(table),
+        rows=len(once.rows),
+        rows_dropped=problem.n_given - len(once.rows),
         cases=problem.n_cases,
         classes=classes if problem.amounts is None else classes.iloc[:0],
-        columns=columns.rename_axis(["column"] * table.columns.nlevels),
+        columns=columns.rename_axis(["column"] * columns.index.nlevels),
     )

@@ -20,12 +20,10 @@ FEWEST_ROWS = 30  # in fewer, one ordinary row may hold as much
 
 def choose_task(label: pd.Series, task: str | None, counts: np.ndarray | None) -> tuple[str, list[Note]]:
     """The task that was asked for, or else the one that the label's values suggest, with a note on that."""
-    if task is not None:
-        if task not in (CLASSIFICATION, REGRESSION):
-            raise ValueError(f"task={task!r} cannot be used. Pass 'classification' or 'regression'.")
-        return task, []
-    if pd.api.types.infer_dtype(label) not in NUMBERS:
-        return CLASSIFICATION, []
+    if task not in (None, CLASSIFICATION, REGRESSION):
+        raise ValueError(f"task={task!r} cannot be used. Pass 'classification' or 'regression'.")
+    if task or pd.api.types.infer_dtype(label) not in NUMBERS:
+        return task or CLASSIFICATION, []
     cases = pd.Series(1 if counts is None else counts, index=label.to_numpy(dtype=float, na_value=np.nan))
     sizes = cases[cases > 0].groupby(level=0).sum()
     if len(sizes) < FEWEST_GRADES:
@@ -69,13 +67,10 @@ def _thins_out(values: np.ndarray, sizes: np.ndarray) -> bool:
 
 def _refuse_row_numbers(name: object, values: np.ndarray, n_cases: int) -> None:
     """No measurement comes in equal steps with one case at each, so this is probably the wrong column."""
-    if len(values) == n_cases and np.isfinite(values).all():
-        steps = np.diff(values)
-        if np.allclose(steps, steps[0], atol=0):
-            raise ValueError(
-                f"The label {name!r} has one row at each of {n_cases:,} evenly spaced values, as row numbers "
-                "do. Choose another column or, if it is an amount such as a rank, pass task='regression'."
-            )
+    steps = np.diff(values[np.isfinite(values)])
+    if len(values) == n_cases and np.allclose(steps, steps[0], atol=0):
+        found = f"has one row at each of {n_cases:,} evenly spaced values, as row numbers do"
+        raise ValueError(f"The label {name!r} {found}. If it is an amount, pass task='regression'.")
 
 
 def read_amounts(label: pd.Series) -> tuple[np.ndarray, tuple[Note, ...]]:
@@ -89,10 +84,8 @@ def read_amounts(label: pd.Series) -> tuple[np.ndarray, tuple[Note, ...]]:
     if typed.kind == "empty":
         raise ValueError(f"The label {label.name!r} has no values. Choose another column.")
     if typed.kind != "number":
-        raise ValueError(
-            f"task='regression' needs numbers, but the label {label.name!r} holds values such as "
-            f"{quoted_cells(label.dropna().astype(str).unique())}. Convert it, or leave task out."
-        )
+        found = f"the label {label.name!r} holds values such as {quoted_cells(label.dropna().map(str))}"
+        raise ValueError(f"task='regression' needs numbers, but {found}. Convert it, or leave task out.")
     return typed.values + float(typed.column.origin), typed.notes
 
 
@@ -100,10 +93,8 @@ def refuse_unusable(name: object, amounts: np.ndarray) -> None:
     if len(amounts) == 0 or amounts.min() == amounts.max():
         raise ValueError(f"The label {name!r} does not vary. Supply rows with different amounts.")
     if np.abs(amounts).max() > LARGEST or np.ptp(amounts) < SMALLEST:
-        raise ValueError(
-            f"The label {name!r} has infinite values, or ones too large or small to square. "
-            "Drop those rows, or change its units."
-        )
+        found = f"The label {name!r} has infinite values, or ones too large or small to square"
+        raise ValueError(f"{found}. Drop those rows, or change its units.")
 
 
 def quartile_bands(amounts: np.ndarray) -> np.ndarray:
@@ -114,20 +105,15 @@ def quartile_bands(amounts: np.ndarray) -> np.ndarray:
 
 def extreme_notes(name: object, amounts: np.ndarray, counts: np.ndarray, weights: np.ndarray) -> list[Note]:
     """Warn where a few huge values hold so much of the squared loss that they decide Q."""
-    if counts.sum() < FEWEST_ROWS:
-        return []
     losses = weights * (amounts - np.average(amounts, weights=counts * weights)) ** 2
     order = np.argsort(-losses)
     cases, totals = (np.cumsum(np.append(0, values[order])) for values in (counts, counts * losses))
     n_few = int(np.ceil(FEW * cases[-1]))
     share = np.interp(n_few, cases, totals) / totals[-1]
-    if share < DECISIVE:
-        return []
     scale = "its logarithm" if amounts.min() > 0 else "the logarithm of 1 plus its size, with its sign"
-    return [
-        warning(
-            f"A few huge values of {name!r} decide Q: {share:.0%} of the baseline loss comes from "
-            f"{counted(n_few, 'case')} in {int(cases[-1]):,}, so Q and its interval are unsteady. Check "
-            f"those values. If errors matter in proportion to the amount, use {scale} as the label."
-        )
-    ]
+    text = (
+        f"A few huge values of {name!r} decide Q: {share:.0%} of the baseline loss comes from "
+        f"{counted(n_few, 'case')} in {int(cases[-1]):,}, so Q and its interval are unsteady. Check "
+        f"those values. If errors matter in proportion to the amount, use {scale} as the label."
+    )
+    return [warning(text)] if share >= DECISIVE and counts.sum() >= FEWEST_ROWS else []

@@ -11,7 +11,7 @@ import pyarrow as pa
 from pandas.api import types
 
 from learnq._support.notes import Note, warning
-from learnq._tables.levels import factorize
+from learnq._tables.frames import factorize
 from learnq._tables.parsing import Ambiguous, Context, Notation, parse, parse_labels
 
 MISSING, UNSEEN = -1, -2  # the codes of a category that has no level
@@ -21,6 +21,8 @@ MANY_LEVELS = 20  # beyond this, a category's levels are better used in their or
 LARGEST = 1e300  # leaves room for sums and differences
 _EXACT_UP_TO = 2**53  # beyond this, a float cannot hold every whole number
 _EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")  # in nanoseconds, a date such as 9999-12-31 would overflow
+
+Fitted = tuple["Column", np.ndarray, list[Note]]  # how to read it, its values so read, and notes
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,7 @@ class Column:
     ambiguous: bool = False  # values that were left as text, since they can be read in two ways
 
     @classmethod
-    def fit(
-        cls, values: pd.Series, context: Context | None = None
-    ) -> tuple["Column", np.ndarray, list[Note]]:
+    def fit(cls, values: pd.Series, context: Context | None = None) -> Fitted:
         """Decide from a column's values how to read it, read it, and say what was interpreted."""
         if getattr(values.dtype, "ordered", False) and values.nunique() > MANY_LEVELS:
             column = cls(values.name, order=values.cat.categories.astype(object))
@@ -50,7 +50,7 @@ class Column:
         return column, column.read(values), []
 
     @classmethod
-    def _fit_text(cls, values: pd.Series, context: Context | None) -> tuple["Column", np.ndarray, list[Note]]:
+    def _fit_text(cls, values: pd.Series, context: Context | None) -> Fitted:
         """Text is read by the rules for a file's cells. A pandas category is taken as it is."""
         codes, levels = factorize(values)
         name, texts = values.name, [level for level in levels if isinstance(level, str)]
@@ -142,10 +142,8 @@ def as_numbers(values: pd.Series) -> np.ndarray:
         return values.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError):
         factorize(values)  # which names a list or a dictionary in a cell
-        raise ValueError(
-            f"Column {values.name!r} holds text where numbers are needed. Convert it with "
-            "pandas.to_numeric, or fit a KernelBayesClassifier, which takes categories too."
-        ) from None
+        remedy = "Convert it with pandas.to_numeric, or fit a KernelBayesClassifier, which takes categories."
+        raise ValueError(f"Column {values.name!r} holds text where numbers are needed. {remedy}") from None
 
 
 def _from_arrow(values: pd.Series) -> pd.Series:
@@ -157,9 +155,7 @@ def _held(values: pd.Series) -> str:
     """pandas's word for what the cells hold, such as "integer", whatever the column's dtype."""
     held = types.infer_dtype(values, skipna=True)
     if held == "complex":
-        raise ValueError(
-            f"Complex data not supported in column {values.name!r}. Pass its two parts as two columns."
-        )
+        raise ValueError(f"Complex data not supported in column {values.name!r}. Pass its two parts apart.")
     return held
 
 

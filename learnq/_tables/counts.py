@@ -31,14 +31,10 @@ def weight_notes(name: object, weights: np.ndarray) -> list[Note]:
     """Warn where the heaviest 1% of the rows hold over a third of the weight."""
     n_few = int(np.ceil(len(weights) / 100))
     share = np.sort(weights)[-n_few:].sum() / weights.sum()
-    if share < 1 / 3:
-        return []
     effective = weights.sum() ** 2 / np.sum(weights**2)  # Kish's effective sample size
-    text = (
-        f"A few weights decide the result: {share:.0%} of {name!r} is on {counted(n_few, 'row')}, so the "
-        f"{len(weights):,} rows are worth about {effective:,.0f}. Check those weights, or trim them."
-    )
-    return [warning(text)]
+    text = f"A few weights decide the result: {share:.0%} of {name!r} is on {counted(n_few, 'row')}, so the "
+    text += f"{len(weights):,} rows are worth about {effective:,.0f}. Check those weights, or trim them."
+    return [warning(text)] if share >= 1 / 3 and len(weights) >= 30 else []
 
 
 def _non_negative(column: pd.Series, noun: str, allowed: str) -> np.ndarray:
@@ -50,16 +46,12 @@ def _non_negative(column: pd.Series, noun: str, allowed: str) -> np.ndarray:
 
 
 def _refuse_rows(column: pd.Series, is_bad: np.ndarray, noun: str, remedy: str) -> None:
-    if not is_bad.any():
-        return
-    first = int(is_bad.argmax())
-    cell = column.iloc[[first]]
-    shown = "missing" if cell.isna().all() else quoted_cells(cell.astype(str))
-    others = f", and {counted(int(is_bad.sum()) - 1, 'more row')} cannot be used" if is_bad.sum() > 1 else ""
-    raise ValueError(
-        f"The {noun} in {column.name!r} is {shown} in row {first + 1:,} (counting from 1; its index is "
-        f"{cell.index[0]}){others}. {remedy}"
-    )
+    if len(bad := np.flatnonzero(is_bad)):
+        cell = column.iloc[bad[:1]]
+        shown = "missing" if cell.isna().all() else quoted_cells(cell.astype(str))
+        where = f"row {bad[0] + 1:,} (counting from 1; its index is {cell.index[0]})"
+        others = f", and {counted(len(bad) - 1, 'more row')} cannot be used" if len(bad) > 1 else ""
+        raise ValueError(f"The {noun} in {column.name!r} is {shown} in {where}{others}. {remedy}")
 
 
 def deal(counts: np.ndarray, n_parts: int, seed: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

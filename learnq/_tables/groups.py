@@ -1,5 +1,7 @@
 """Rows that belong together, and how much less they teach than independent rows (chapter 9)."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -17,10 +19,8 @@ def time_ranks(time: pd.Series) -> tuple[np.ndarray, list[Note]]:
     moments, notes = _as_moments(time)
     ranks = pd.factorize(moments, sort=True)[0]
     if ranks.min() < 0:
-        raise ValueError(
-            f"The time in {time.name!r} is missing or unreadable in {counted(np.sum(ranks < 0), 'row')}. "
-            "Give every row a time, or drop those rows."
-        )
+        found = f"is missing or unreadable in {counted(np.sum(ranks < 0), 'row')}"
+        raise ValueError(f"The time in {time.name!r} {found}. Give every row a time, or drop those rows.")
     if ranks.max() == 0:
         raise ValueError(f"All rows have the same time in {time.name!r}. Supply several, or omit time.")
     return ranks, notes
@@ -86,9 +86,7 @@ def time_blocks(times: np.ndarray) -> list[np.ndarray]:
     return [blocks] if blocks.max() + 1 >= FEWEST_BLOCKS else []
 
 
-def likest_groups(
-    groups: np.ndarray | None, times: np.ndarray, codes: np.ndarray, train: np.ndarray
-) -> np.ndarray | None:
+def likest_groups(groups: Any, times: np.ndarray, codes: np.ndarray, train: np.ndarray) -> np.ndarray | None:
     """The groups, or blocks of time: whichever hold training rows whose labels are more alike."""
     choices = [] if groups is None else [groups]
     for blocks in time_blocks(times[train]):

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import column_or_1d
 
-from learnq._tables.frames import as_frame, require_columns
-from learnq._tables.levels import as_shown
+from learnq._tables.frames import as_frame, as_shown, require_columns
 
 MAX_CLASSES = 200
 
@@ -47,9 +46,7 @@ def one_per_row(X: Any, n_rows: int, values: Any, argument: str) -> pd.Series:
         array = np.array(values, dtype=object) if isinstance(values, list | tuple) else np.asarray(values)
         values = pd.Series(array if array.ndim == 1 else column_or_1d(array, warn=True)).infer_objects()
     if len(values) != n_rows:
-        raise ValueError(
-            f"X has {n_rows:,} rows but {argument} has {len(values):,}. Pass one value for each row."
-        )
+        raise ValueError(f"X has {n_rows:,} rows but {argument} has {len(values):,}. Pass one for each row.")
     return values if values.name is not None else values.rename(argument)
 
 
@@ -58,11 +55,8 @@ def _refuse_reordered(X: Any, values: pd.Series, argument: str) -> None:
     if not isinstance(X, pd.DataFrame | pd.Series) or len(X) != len(values) or X.index.equals(values.index):
         return
     if X.index.to_flat_index().isin(values.index.to_flat_index()).any():
-        raise ValueError(
-            f"X and {argument} share index values, but in different orders or only in part. Pass "
-            f"{argument}.loc[X.index] to match rows by a unique index, or {argument}.to_numpy() to match "
-            "them by position."
-        )
+        found = f"X and {argument} share index values, but in different orders or only in part"
+        raise ValueError(f"{found}. Pass {argument}.loc[X.index], or .to_numpy() to go by position.")
 
 
 def encode(label: pd.Series, counts: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
@@ -98,20 +92,22 @@ def _refuse_unusable(name: Hashable, classes: np.ndarray, n_rows: int) -> None:
         raise ValueError(f"The label {name!r} has {found}. Supply rows of at least two classes.")
     if classes.dtype.kind == "f" and np.isinf(classes).any():
         raise ValueError(f"The label {name!r} has infinite values. Give those rows a class, or drop them.")
+    found = f"The label {name!r} has {len(classes):,} different values in {n_rows:,} rows"
+    remedy = "Merge the rare ones or, if it is an amount, pass numbers and task='regression' (--task)."
     if looks_continuous(classes, n_rows):
-        raise ValueError(
-            f"The label {name!r} has {len(classes):,} different values in {n_rows:,} rows, so it looks "
-            "continuous, or like an identifier. Choose a column of classes. If it is an amount, make it "
-            "a column of numbers, and estimate Q with task='regression' (--task)."
-        )
+        raise ValueError(f"{found}, so it looks continuous, or like an identifier. {remedy}")
     if len(classes) > MAX_CLASSES:
-        raise ValueError(
-            f"The label {name!r} has {len(classes):,} classes, and the limit is {MAX_CLASSES}. "
-            "Merge the rare ones or, if it is continuous, estimate Q with task='regression' (--task)."
-        )
+        raise ValueError(f"{found}, and the limit is {MAX_CLASSES} classes. {remedy}")
 
 
 def class_shares(codes: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """The prior: each class's share of the rows (equation 7.1)."""
     sizes = np.bincount(codes, weights)
     return sizes / sizes.sum()
+
+
+def values_of(X: Any, frame: pd.DataFrame, given: Any, argument: str) -> pd.Series:
+    """The values of an argument that is a column's name, or has a value for each row."""
+    if names_a_column(given, frame):
+        return frame.iloc[:, require_columns(frame, [given])[0]]
+    return one_per_row(X, len(frame), given, argument)

@@ -1,6 +1,6 @@
 """From what the caller passed to a `Problem`: check it, leave out what cannot be scored, and say so."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +11,13 @@ from learnq._support.notes import Note, counted, each, listed, warning
 from learnq._tables import amounts
 from learnq._tables.counts import checked_counts, checked_weights, deal, weight_notes
 from learnq._tables.duplicates import copy_groups
+from learnq._tables.frames import as_frame
 from learnq._tables.groups import group_codes, time_ranks
-from learnq._tables.labels import encode, split_label
+from learnq._tables.labels import encode, names_a_column, split_label, values_of
 from learnq._tables.parsing import parse_labels
 from learnq._tables.problem import Problem
-from learnq._tables.roles import predictors, take_roles
 from learnq._tables.sampling import draw
-from learnq._tables.typed import column_notes, type_columns
+from learnq._tables.typed import TypedColumn, column_notes, type_columns
 
 RARE_CLASS = 10  # cases
 CASES_SEARCHED = 20_000  # for copies, in a table of counts
@@ -37,7 +37,8 @@ def prepare(
 ) -> Problem:
     """`given` may hold groups, time, counts and sample_weight. Counts are dealt into `n_parts` parts."""
     frame, label = split_label(X, y)
-    roles = take_roles(X, frame, label, given)
+    _refuse_two_roles(frame, label.name, given)
+    roles = {role: values_of(X, frame, one, role) for role, one in given.items() if one is not None}
     counts = checked_counts(roles["counts"]) if "counts" in roles else None
     weights = checked_weights(roles["sample_weight"]) if "sample_weight" in roles else None
     task, notes = amounts.choose_task(label, task, counts)
@@ -45,7 +46,7 @@ def prepare(
         parsed, spelling_notes = parse_labels(label)
         label, notes = parsed.values, notes + spelling_notes
     problem = Problem(
-        given=predictors(frame, given, drop, keeps_dates),
+        given=_predictors(frame, given, drop, keeps_dates),
         rows=np.arange(len(frame)),
         n_given=len(frame),
         notes=tuple(notes),
@@ -55,9 +56,8 @@ def prepare(
         weights=weights,
         counts=counts,
     )
-    if n_empty := int(np.sum(problem.mass == 0)):
-        note = Note(f"Left out {counted(n_empty, 'row')} with a count or a weight of 0.")
-        problem = _noting(problem.with_rows(np.flatnonzero(problem.mass)), [note])
+    note = Note(f"Left out {counted(np.sum(problem.mass == 0), 'row')} with a count or a weight of 0.")
+    problem = _without(problem, problem.mass == 0, note)
     problem = _with_amounts(problem, label) if task == amounts.REGRESSION else _with_classes(problem, label)
 
     typed, dropped = type_columns(problem.given), type_columns(frame[list(drop)].iloc[problem.rows])
@@ -80,16 +80,32 @@ def prepare(
     return problem
 
 
+def _refuse_two_roles(frame: pd.DataFrame, label: Hashable, given: dict[str, Any]) -> None:
+    taken = {} if label in frame.columns else {label: "the label"}
+    for role, name in given.items():
+        if names_a_column(name, frame) and taken.setdefault(name, role) != role:
+            raise ValueError(f"Column {name!r} cannot be both {taken[name]} and {role}. Change one.")
+
+
+def _predictors(frame: pd.DataFrame, given: dict, drop: Sequence, keeps_dates: bool) -> pd.DataFrame:
+    """The columns that predict. A date that shapes the folds still has a weekday, an hour and a season."""
+    named = [name for name in given.values() if names_a_column(name, frame)]
+    gone = [name for name in named if not (keeps_dates and TypedColumn.of(frame[name]).kind == "date")]
+    return as_frame(frame.drop(columns=[*gone, *drop])) if gone or drop else frame
+
+
 def _noting(problem: Problem, notes: Iterable[Note]) -> Problem:
     return replace(problem, notes=(*problem.notes, *notes))
 
 
+def _without(problem: Problem, is_gone: np.ndarray, note: Note) -> Problem:
+    return _noting(problem.with_rows(np.flatnonzero(~is_gone)), [note]) if is_gone.any() else problem
+
+
 def _without_unlabelled(problem: Problem, is_missing: np.ndarray) -> Problem:
-    if not is_missing.any():
-        return problem
     dropped = f"Dropped {counted(is_missing.sum(), 'row')} where the label {problem.label_name!r} is missing."
     note = warning(f"{dropped} If they differ from the other rows, Q does not hold for them.")
-    return _noting(problem.with_rows(np.flatnonzero(~is_missing)), [note])
+    return _without(problem, is_missing, note)
 
 
 def _with_amounts(problem: Problem, label: pd.Series) -> Problem:
@@ -108,31 +124,24 @@ def _with_classes(problem: Problem, label: pd.Series) -> Problem:
     classes, codes = encode(label, problem.counts)
     problem = replace(_without_unlabelled(problem, codes < 0), classes=classes, codes=codes[codes >= 0])
     problem = _without_lone_classes(problem)
-    return _noting(problem, _class_notes(problem))
+    rare = problem.classes[np.bincount(problem.codes, problem.counts) < RARE_CLASS]
+    text = f"{each('The class', rare)} is rare, with fewer than {RARE_CLASS} cases"
+    note = warning(f"{text}, so Q says little about it. Collect more, or merge it with another class.")
+    return _noting(problem, [note]) if len(rare) else problem
 
 
 def _without_lone_classes(problem: Problem) -> Problem:
     lone = np.bincount(problem.codes, problem.counts) == 1
     if (~lone).sum() < 2:
-        raise ValueError(
-            f"The label {problem.label_name!r} needs two classes with at least two rows each, but "
-            f"{listed(problem.classes[lone])} has one. Supply more rows, or merge classes."
-        )
+        found = f"needs two classes with at least two rows each, but {listed(problem.classes[lone])} has one"
+        raise ValueError(f"The label {problem.label_name!r} {found}. Supply more rows, or merge classes.")
     if not lone.any() or problem.classes.dtype.kind in "iuf":  # a number cannot be misspelt
         return problem
-    note = warning(
-        f"Dropped {each('the class', problem.classes[lone])}: a class of one row cannot be both learnt "
-        "and tested. Check its spelling, or merge it with another class."
-    )
+    text = f"Dropped {each('the class', problem.classes[lone])}: a class of one row cannot be both learnt"
+    note = warning(f"{text} and tested. Check its spelling, or merge it with another class.")
     rest = problem.with_rows(np.flatnonzero(~lone[problem.codes]))
     # The class that went may have been the only text among numbers.
     return _noting(replace(rest, classes=pd.Series(rest.classes).infer_objects().to_numpy()), [note])
-
-
-def _class_notes(problem: Problem) -> Iterator[Note]:
-    if len(rare := problem.classes[np.bincount(problem.codes, problem.counts) < RARE_CLASS]):
-        text = f"{each('The class', rare)} is rare, with fewer than {RARE_CLASS} cases"
-        yield warning(f"{text}, so Q says little about it. Collect more, or merge it with another class.")
 
 
 def _with_copies_grouped(problem: Problem, seed: int | None) -> Problem:
@@ -153,8 +162,6 @@ def _with_counted_copies_grouped(problem: Problem, seed: int | None) -> Problem:
     groups = copy_groups([values[cases] for values in problem.columns], problem.codes[cases])
     if groups is None or np.mean(np.bincount(groups)[groups] > 1) < 0.25:
         return problem
-    text = (
-        "The cases of each row agree too well to be independent, so they are taken as duplicates, and share "
-        "a fold. If the counts are sampling weights, pass them as sample_weight= (--weights)."
-    )
+    text = "The cases of each row agree too well to be independent, so they are taken as duplicates, and "
+    text += "share a fold. If the counts are sampling weights, pass them as sample_weight= (--weights)."
     return _noting(replace(problem, groups=everyone), [warning(text)])

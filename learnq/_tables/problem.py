@@ -76,35 +76,26 @@ class Problem:
 
     def groups_for_fit(self, train: np.ndarray) -> np.ndarray | None:
         """The rows that a fit should leave out together."""
-        if self.times is None:
-            return self.groups
-        return likest_groups(self.groups, self.times, self.codes, train)
+        return (
+            self.groups if self.times is None else likest_groups(self.groups, self.times, self.codes, train)
+        )
 
     def with_columns(self, names: Sequence[Hashable]) -> "Problem":
         positions = require_columns(self.given, names)
-        return replace(
-            self, given=self.given.iloc[:, positions], typed=tuple(self.typed[j] for j in positions)
-        )
+        typed = tuple(self.typed[j] for j in positions)
+        return replace(self, given=self.given.iloc[:, positions], typed=typed)
 
     def with_rows(self, keep: np.ndarray) -> "Problem":
         """These rows, in this order. Classes and groups are numbered afresh, since some may have gone."""
-
-        def taken(values: np.ndarray | None) -> np.ndarray | None:
-            return None if values is None else values[keep]
-
+        by_row = ("rows", "amounts", "times", "weights", "counts", "parts")
         present, codes = np.unique(self.codes[keep], return_inverse=True)
         return replace(
             self,
+            **{name: values[keep] for name in by_row if (values := getattr(self, name)) is not None},
             given=self.given.iloc[keep],
             typed=tuple(column.take(keep) for column in self.typed),
-            rows=self.rows[keep],
+            dropped=tuple(column.take(keep) for column in self.dropped),
             classes=self.classes[present],
             codes=codes,
-            amounts=taken(self.amounts),
             groups=None if self.groups is None else pd.factorize(self.groups[keep])[0],
-            times=taken(self.times),
-            dropped=tuple(column.take(keep) for column in self.dropped),
-            weights=taken(self.weights),
-            counts=taken(self.counts),
-            parts=taken(self.parts),
         )

@@ -1,6 +1,7 @@
 """Free text: telling it from names and codes, and finding which words each text has."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,13 +44,8 @@ def look_like_names(texts: Iterable[object]) -> bool:
 
 def share_a_word(texts: Iterable[object]) -> bool:
     """A word can teach only if it turns up again."""
-    seen: set[str] = set()
-    for text in texts:
-        words = words_in(text)
-        if not seen.isdisjoint(words):
-            return True
-        seen.update(words)
-    return False
+    uses = Counter(word for text in texts for word in set(words_in(text)))
+    return max(uses.values(), default=0) > 1
 
 
 @dataclass(frozen=True)

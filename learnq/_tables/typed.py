@@ -8,7 +8,7 @@ import pandas as pd
 
 from learnq._support.notes import Note, each
 from learnq._tables.columns import LARGEST, MANY_LEVELS, Column
-from learnq._tables.levels import factorize
+from learnq._tables.frames import factorize
 from learnq._tables.parsing import Context
 from learnq._tables.text import Words, look_like_names, mean_words, share_a_word
 
@@ -24,22 +24,16 @@ HOUR, DAY = 3600, 86_400
 _NOTES = {
     "empty": "{} is empty, and teaches nothing.",
     "constant": "{} is constant, and teaches nothing.",
-    "counter": (
-        "{} looks like a row number or an identifier. If the table is sorted, it can "
-        "give the label away. Drop it unless it is a real measurement."
-    ),
+    "counter": "{} looks like a row number or an identifier. If the table is sorted, it can "
+    "give the label away. Drop it unless it is a real measurement.",
     "infinite": "{} holds infinite values, which the default estimator ranks beyond all others.",
     "identifier": "{} looks like an identifier: its values do not repeat enough to teach.",
-    "names": (
-        "{} looks like an identifier, such as a name, so its words are not read. "
-        "If it is free text, put it in lower case."
-    ),
+    "names": "{} looks like an identifier, such as a name, so its words are not read. "
+    "If it is free text, put it in lower case.",
     "wordless": "{} is free text, but no word in it turns up twice, so it teaches nothing.",
-    "thin": (
-        "{} has too few rows of each category to teach much. "
-        "If its values are numbers or dates, convert it; if they say which rows belong together, "
-        "pass it as groups; otherwise merge the rare ones."
-    ),
+    "thin": "{} has too few rows of each category to teach much. "
+    "If its values are numbers or dates, convert it; if they say which rows belong together, "
+    "pass it as groups; otherwise merge the rare ones.",
 }
 _UNREAD = {"identifier", "names", "wordless", "thin"}
 
@@ -111,15 +105,6 @@ class TypedColumn:
 def type_columns(frame: pd.DataFrame) -> tuple[TypedColumn, ...]:
     context = Context([values for _, values in frame.items()])
     return tuple(TypedColumn.of(values, context) for _, values in frame.items())
-
-
-def as_table(typed: Sequence[TypedColumn], names: pd.Index) -> pd.DataFrame:
-    """A table in which every column is either floats or a pandas categorical."""
-    columns = [
-        t.values if t.column.levels is None else pd.Categorical.from_codes(t.values, t.column.levels)
-        for t in typed
-    ]
-    return pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(names, axis=1)
 
 
 def column_notes(typed: Sequence[TypedColumn]) -> list[Note]:

@@ -23,7 +23,7 @@ def folds_for(time, groups=None, cv=5):
     return set_up(X, y, cv, groups=groups, time=time).folds
 
 
-def test_q_is_the_plain_loop_over_the_past():
+def test_the_losses_are_those_of_the_plain_loop_over_the_past():
     losses, baselines = [], []
     for start in range(100, 300, 40):
         model = GaussianNB().fit(X[:start], y[:start])
@@ -33,11 +33,12 @@ def test_q_is_the_plain_loop_over_the_past():
     result = learning_quotient(X, y, time=day, estimator=GaussianNB())
     assert result.rows.tolist() == list(range(100, 300))
     assert result.row_losses == approx(losses)
-    assert (result.baseline_loss, result.q) == approx((np.mean(baselines), 1 - sum(losses) / sum(baselines)))
+    assert result.q == approx(1 - np.mean(losses) / result.baseline_loss)
+    assert result.baseline_loss < np.mean(baselines)  # the label drifts, so the recent past does better
 
 
-def test_the_past_s_shares_score_exactly_zero():
-    assert learning_quotient(X, y, time=day, estimator=DummyClassifier()).q == approx(0)
+def test_the_whole_past_s_shares_earn_nothing():
+    assert -0.1 < learning_quotient(X, y, time=day, estimator=DummyClassifier()).q < 0
 
 
 DATES = pd.Series(pd.date_range("2023-01-01", periods=300))

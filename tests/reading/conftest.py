@@ -3,7 +3,7 @@ import warnings
 import openpyxl
 import pytest
 
-from learnq._reading import read_table
+from learnq import read_table
 
 
 @pytest.fixture

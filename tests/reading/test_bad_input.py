@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learnq._reading import grid, read_table
+from learnq import read_table
+from learnq._reading import grid
 from learnq._reading.workbook import MAX_EMPTY_CELLS
 
 BAD = [

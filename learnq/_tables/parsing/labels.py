@@ -14,6 +14,7 @@ from learnq._tables.parsing.notation import Notation, Parsed, spread
 CODE = re.compile(r"(?i:([a-z])\1*)|\S*\d\S*|\S*[a-z][A-Z]\S*")
 ANSWERS = ({"y", "n"}, {"m", "f"}, {"t", "f"})  # short, but words whatever their case
 AS_IT_IS = "categorical= (--categorical) or astype('category')"
+PLACE_CODE = re.compile("[A-Z]{2,5}")
 PLACES = r"(?i)country|continent|region|(\b|_)(iso2?|nation(ality)?|land|pays)(\b|_)"
 
 
@@ -51,9 +52,7 @@ def parse_labels(column: pd.Series, merge: bool = True) -> tuple[Parsed, list[No
     sizes = sizes.groupby(level=0, sort=False).sum().sort_values(ascending=False, kind="stable")
     present = [label for label in sizes.index.tolist() if label not in MISSING]
     # NA is Namibia among the codes of countries, and North America among those of continents.
-    is_place = (
-        re.search(PLACES, str(name)) and present and all(map(re.compile("[A-Z]{2,5}").fullmatch, present))
-    )
+    is_place = re.search(PLACES, str(name)) and present and all(map(PLACE_CODE.fullmatch, present))
     markers = MISSING - {"NA"} if is_place else MISSING
     notes = missing_notes(name, sizes[sizes.index.isin(markers)])
     spellings = {folded(label): label for label in reversed(present)}
@@ -61,12 +60,9 @@ def parse_labels(column: pd.Series, merge: bool = True) -> tuple[Parsed, list[No
     if not merge or (rarer and _are_codes(present, rarer, sizes)):
         spellings = {}
     elif rarer:
-        text = (
-            f"In column {name!r}, spellings of the same label were merged: {quoted_cells(rarer, 10)} into "
-            f"{quoted_cells(dict.fromkeys(rarer.values()), 10)}. If case tells different things apart here, "
-            f"use {AS_IT_IS}."
-        )
-        notes.append(Note(text, (name,)))
+        merges = f"{quoted_cells(rarer, 10)} into {quoted_cells(dict.fromkeys(rarer.values()), 10)}"
+        text = f"In column {name!r}, spellings of the same label were merged: {merges}."
+        notes.append(Note(f"{text} If case tells different things apart here, use {AS_IT_IS}.", (name,)))
     notation = Labels(spellings, markers)
     return Parsed(notation, notation.read(column)), notes
 
@@ -82,9 +78,8 @@ def _are_codes(labels: list[str], rarer: dict[str, str], sizes: pd.Series) -> bo
 def missing_notes(name: object, marked: pd.Series) -> list[Note]:
     """`marked` counts the rows of each marker, such as NA, that was taken as missing."""
     marked = marked[marked.index != ""]
-    text = (
-        f"Column {name!r} has {counted(marked.sum(), 'cell')} marked missing: {quoted_cells(marked.index)}."
-    )
+    cells = counted(marked.sum(), "cell")
+    text = f"Column {name!r} has {cells} marked missing: {quoted_cells(marked.index)}."
     if ERRORS.intersection(marked.index):
         return [warning(f"{text} If those cells should have values, mend their formulas.", [name])]
     return [Note(text, (name,))] if len(marked) else []

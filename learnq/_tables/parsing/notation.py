@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._support.notes import quoted_cells
-from learnq._tables.levels import as_shown, factorize
+from learnq._tables.frames import as_shown, factorize
 from learnq._tables.parsing.cells import PADDING, TEXT
 
 
@@ -79,9 +79,8 @@ def distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
 def _with_exponent(cell: object) -> str:
     """A true number among text takes an exponent, since 1.234e0 cannot be mistaken for 1,234."""
     text = as_shown(cell)
-    return (
-        f"{text}e0" if isinstance(cell, float | Decimal) and "." in text and "e" not in text.lower() else text
-    )
+    is_fraction = isinstance(cell, float | Decimal) and "." in text and "e" not in text.lower()
+    return f"{text}e0" if is_fraction else text
 
 
 def spread(values: pd.Series, codes: np.ndarray, column: pd.Series) -> pd.Series:
