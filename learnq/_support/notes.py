@@ -17,13 +17,12 @@ LONGEST_QUOTE = 60  # characters: enough to recognise a cell by
 class LearnqWarning(UserWarning):
     """Something in the data threatens a result. The result's ``notes`` say the same.
 
-        Examples
-        --------
-        >>> import re
-    import warnings
-        >>> from learnq import LearnqWarning
-        >>> with warnings.catch_warnings():
-        ...     warnings.simplefilter("ignore", LearnqWarning)  # read the notes instead
+    Examples
+    --------
+    >>> import warnings
+    >>> from learnq import LearnqWarning
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("ignore", LearnqWarning)  # read the notes instead
     """
 
 
