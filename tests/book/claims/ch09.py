@@ -90,6 +90,8 @@ assert round(high, 1) == 0.1
 assert abs(learning_quotient(accounts.assign(bill=charges.sum(axis=1)), "churn").q - 0.73) < 0.01
 
 # %% after drives-check
+from sklearn.linear_model import LogisticRegression
+
 later = learning_quotient(computers, "cd", time="trend")
 held = computers.iloc[later.rows].assign(p=later.probabilities["yes"].values)
 assert len(computers) == 6259 and abs(later.q) < 0.03
