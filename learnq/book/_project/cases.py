@@ -49,7 +49,6 @@ def _ordinary(rng: np.random.Generator, n_classes: int, n_columns: int) -> dict[
         "from_logs": (priors, np.log(likelihoods)),
         "gaussian_nb": (X, y, X_new),
         "neighbours": (X, y, X_new),
-        "scott": (X,),
         "log_kde": (X_new, X, X.std(axis=0) * rng.uniform(0.3, 0.8, n_columns)),
         "kernel_classifier": (X, y, X_new),
         "row_losses": (rng.dirichlet(np.ones(n_classes), len(y)), y),

@@ -11,6 +11,7 @@ import numpy as np
 
 from learnq.book._project import solutions
 from learnq.book._project.steps import STEPS
+from learnq.textbook import scott_bandwidth
 
 FILE = Path("my_project.py")  # in the notebook's folder
 _UNWRITTEN = "raise NotImplementedError"
@@ -24,6 +25,8 @@ of probabilities, with a row for each new row and a column for each class.
 """
 
 import numpy as np
+
+from learnq.textbook import scott_bandwidth  # equation 6.4, for step 7
 
 # Stuck? List the step here, as in [3] or [3, "B"]. The book's solution will
 # stand in for it, and your own attempt stays below for another day.
@@ -54,6 +57,7 @@ def step_named(step: object) -> str:
 def define(module: ModuleType, sources: Iterable[str]) -> None:
     """Add functions to the module, where they call its other functions, whoever wrote those."""
     vars(module).setdefault("np", np)
+    vars(module).setdefault("scott_bandwidth", scott_bandwidth)
     exec("\n".join(sources), vars(module))
 
 

@@ -53,10 +53,6 @@ def neighbours(X_train: Array, y_train: Array, X_new: Array, k: int = 15) -> Any
     return (k * model.predict_proba(X_new) + 1) / (k + len(model.classes_))
 
 
-def scott(data: Array) -> Any:
-    return np.sqrt(np.diag(stats.gaussian_kde(data.T).covariance))
-
-
 def log_kde(points: Array, data: Array, bandwidths: Array) -> Any:
     kernels = [stats.norm.logpdf(points, row, bandwidths).sum(axis=1) for row in data]
     return special.logsumexp(kernels, axis=0, b=1 / len(data))
@@ -64,7 +60,8 @@ def log_kde(points: Array, data: Array, bandwidths: Array) -> Any:
 
 def kernel_classifier(X_train: Array, y_train: Array, X_new: Array) -> Any:
     classes = [X_train[y_train == c] for c in sorted(set(y_train))]
-    logs = [log_kde(X_new, rows, scott(rows)) for rows in classes]
+    variances = [np.diag(stats.gaussian_kde(rows.T).covariance) for rows in classes]
+    logs = [log_kde(X_new, rows, np.sqrt(v)) for rows, v in zip(classes, variances, strict=True)]
     return from_logs(class_priors(y_train), np.transpose(logs))
 
 

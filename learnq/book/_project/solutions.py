@@ -3,6 +3,8 @@
 
 import numpy as np
 
+from learnq.textbook import scott_bandwidth
+
 
 def class_priors(y):
     """The share of the rows that is in each class."""
@@ -104,15 +106,6 @@ def neighbours(X_train, y_train, X_new, k=15):
     return probabilities
 
 
-def scott(data):
-    """A bandwidth for each column of `data`, by Scott's rule.
-
-    Here a standard deviation divides by N - 1, which is ddof=1 in NumPy.
-    """
-    n_rows, n_columns = data.shape
-    return data.std(axis=0, ddof=1) * n_rows ** (-1 / (n_columns + 4))
-
-
 def log_kde(points, data, bandwidths):
     """The logarithm of the Gaussian kernel density at each row of `points`.
 
@@ -131,13 +124,17 @@ def log_kde(points, data, bandwidths):
 def kernel_classifier(X_train, y_train, X_new):
     """Bayes' theorem with a kernel density for each class.
 
-    Each class gets its own bandwidths, by Scott's rule.
+    Each class gets its own bandwidths, by Scott's rule. Chapter 6's
+    scott_bandwidth(spread, n_rows, n_columns) takes an array of spreads.
+    Here a standard deviation divides by N - 1, which is ddof=1 in NumPy.
     """
     priors = class_priors(y_train)
     log_densities = np.zeros((len(X_new), len(priors)))
     for c in range(len(priors)):
         members = X_train[y_train == c]
-        log_densities[:, c] = log_kde(X_new, members, scott(members))
+        spreads = members.std(axis=0, ddof=1)
+        bandwidths = scott_bandwidth(spreads, len(members), len(spreads))
+        log_densities[:, c] = log_kde(X_new, members, bandwidths)
     return from_logs(priors, log_densities)
 
 

@@ -9,7 +9,7 @@ STEPS = {
     "3": ("category_nb",),
     "4": ("from_logs", "gaussian_nb"),
     "5": ("neighbours",),
-    "6": ("scott", "log_kde"),
+    "6": ("log_kde",),
     "7": ("kernel_classifier", "row_losses"),
     "8": ("prior_losses", "quotient"),
     "B": ("interval",),
@@ -36,7 +36,6 @@ HINTS = {
     "gaussian_nb": "In each class, add the columns' log densities. Then call from_logs.",
     "neighbours": "Sort the training rows by distance, and count the first k labels. A class may have none, "
     "so give np.bincount a minlength.",
-    "scott": "Multiply each column's standard deviation by N ** (-1 / (M + 4)).",
     "log_kde": "Add a kernel's logarithms over the columns. Then average the kernels over the data's rows.",
     "kernel_classifier": "Call log_kde once for each class, on that class's rows. Then call from_logs.",
     "row_losses": "Pick out each row's probability for its own label, and take minus its logarithm.",
@@ -118,11 +117,6 @@ MISTAKES = {
         Mistake("argsort((", "argsort(-(", "Those are the farthest rows. np.argsort puts the least first."),
         Mistake("gaps**2", "abs(gaps)", "Use the straight-line distance: square the gaps, then add them."),
     ],
-    "scott": [
-        Mistake("data.std(axis=0, ddof=1)", "np.ones(n_columns)", "Multiply the factor by each spread."),
-        Mistake(", ddof=1", "", "Nearly: pass ddof=1, so that the standard deviation divides by N - 1."),
-        Mistake("(n_columns + 4)", "5", "The power -1/5 is for one column. With M it is -1/(M + 4)."),
-    ],
     "log_kde": [
         Mistake("(u**2) / 2", "(u**2)", "The exponent has lost its half: it is -u**2 / 2."),
         Mistake("log(bandwidths * ", "log(", "Divide each kernel by its bandwidth, to keep its area at 1."),
@@ -142,7 +136,10 @@ MISTAKES = {
     ],
     "kernel_classifier": [
         Mistake("from_logs(priors,", "from_logs(1,", _NO_PRIOR),
-        Mistake("scott(members)", "scott(X_train)", "Apply Scott's rule to each class's own rows."),
+        Mistake("members.std", "X_train.std", "Take the spreads from each class's own rows."),
+        Mistake("len(members)", "len(X_train)", "In Scott's rule, N counts the class's own rows."),
+        Mistake(", len(spreads)", "", "Tell scott_bandwidth how many columns there are."),
+        Mistake(", ddof=1", "", "Nearly: pass ddof=1, so that the standard deviation divides by N - 1."),
         Mistake("from_logs(", "posteriors(", "log_kde returns logarithms, so finish with from_logs."),
         Mistake(
             "from_logs(priors, log_densities)",
