@@ -9,13 +9,12 @@ from importlib.metadata import version
 import pandas as pd
 
 from learnq import LearnqWarning
-from tests.benchmarks import accuracy, alarms, amounts, inference, leaks, parts, speed
+from tests.benchmarks import accuracy, alarms, amounts, inference, leaks, speed
 
 TABLES = [accuracy.known_truth, accuracy.slanted, accuracy.hard_cases]
-TABLES += [accuracy.real_tables, accuracy.fresh_tables, accuracy.drawn_tables, accuracy.intervals]
-TABLES += [alarms.false_alarms, leaks.known_leaks, parts.parts, speed.side_by_side, speed.scaling]
-TABLES += [amounts.amounts, amounts.amount_intervals]
+TABLES += [accuracy.real_tables, accuracy.fresh_tables, accuracy.drawn_tables, amounts.amounts]
 TABLES += [inference.power_and_coverage, inference.false_signals]
+TABLES += [alarms.false_alarms, leaks.known_leaks, speed.side_by_side, speed.scaling]
 
 
 def cell(value):

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.stats import gaussian_kde
-from sklearn.datasets import load_digits, make_classification
+from sklearn.datasets import load_digits
 from sklearn.feature_selection import mutual_info_classif
 
 from learnq import KDE, assess, datasets, feature_importance, learning_quotient, q_classif, read_table
@@ -26,7 +26,7 @@ def seconds(function, *arguments, repeats=2):
 
 
 def races():
-    for width in (1, 5, 20):
+    for width in (1, 5):
         x = np.random.default_rng(0).normal(size=(8000, width))
         ours = seconds(lambda x: KDE().fit(x).score_samples(x), x, repeats=3)
         yield f"`KDE`, 8,000 × {width}", ours, "`gaussian_kde`", seconds(lambda x: gaussian_kde(x)(x), x.T)
@@ -64,15 +64,10 @@ def races():
 
 
 def many_classes():
-    X, y = make_classification(4000, 16, n_informative=12, n_classes=26, class_sep=2, random_state=0)
-    tables = {
-        "the digits": load_digits(return_X_y=True, as_frame=True),
-        "26 classes": (pd.DataFrame(X).add_prefix("x"), y),
-    }
-    for name, table in tables.items():
-        trees = seconds(rivals.trees, *table, repeats=1)
-        yield f"Q, {name}", seconds(learning_quotient, *table, repeats=1), "trees", trees
-        yield f"`assess`, {name}", seconds(assess, *table, repeats=1), "trees", trees
+    digits = load_digits(return_X_y=True, as_frame=True)
+    trees = seconds(rivals.trees, *digits, repeats=1)
+    yield "Q, the digits", seconds(learning_quotient, *digits, repeats=1), "trees", trees
+    yield "`assess`, the digits", seconds(assess, *digits, repeats=1), "trees", trees
 
 
 def from_the_file():
