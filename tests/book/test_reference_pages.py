@@ -5,6 +5,7 @@ import re
 import pytest
 from myst_parser.mdit_to_docutils.base import default_slugify
 
+from tests.benchmarks.__main__ import TABLES
 from tests.book.chapters import BOOK, CHAPTERS, cells
 
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
@@ -71,3 +72,8 @@ def test_every_table_and_further_reading_is_credited(path):
     for item in re.findall(r"^- .+", reading, re.MULTILINE):
         wanted.append(re.search(r'https?://[^)>\s]+|".+?"|\*.+?\*', item)[0])
     assert [name for name in wanted if name not in page("references.md")] == []
+
+
+def test_the_benchmarks_page_names_each_table_that_the_command_prints():
+    lines = re.findall(r"^Tables?: .+", (BOOK / "benchmarks.md").read_text("utf-8"), re.MULTILINE)
+    assert re.findall(r"`(\w+)`", " ".join(lines)) == [table.__name__ for table in TABLES]
