@@ -6,15 +6,6 @@ from scipy import integrate, special, stats
 
 from learnq._support.notes import listed
 
-__all__ = [
-    "churn_posterior",
-    "churn_quotient",
-    "load_ages",
-    "load_loans",
-    "make_churn",
-    "make_subscribers",
-    "make_xor",
-]
 
 # For each table: its columns, and the (repaid, defaulted) loans of each kind of borrower.
 _LOANS: dict[str, tuple[list[str], dict[tuple[str, ...], tuple[int, int]]]] = {
@@ -128,9 +119,7 @@ def churn_quotient(case: str | tuple[float, float] = "overlapping") -> float:
 def _churn_means(case: str | tuple[float, float]) -> np.ndarray:
     means = np.asarray(_CHURN_MEANS.get(case, ()) if isinstance(case, str) else case, dtype=float)
     if means.shape != (2,):
-        raise ValueError(
-            f"There is no churn case {case!r}. Pass two means, or one of {listed(_CHURN_MEANS)}."
-        )
+        raise ValueError(f"There is no case {case!r}. Pass two means, or one of {listed(_CHURN_MEANS)}.")
     return means
 
 
@@ -197,8 +186,6 @@ def make_subscribers(*, n_rows: int = 2000, random_state: int | None = 0) -> pd.
             "region": rng.choice(["north", "south", "east", "west"], n_rows),
         }
     )
-    monthly = table["plan"] == "monthly"
-    log_odds = (
-        (65 - table["activity"]) / 14 - 0.6 * np.log(table["months"]) + monthly * 0.9 * table["tickets"]
-    )
+    log_odds = (65 - table["activity"]) / 14 - 0.6 * np.log(table["months"])
+    log_odds += (table["plan"] == "monthly") * 0.9 * table["tickets"]
     return table.assign(outcome=np.where(rng.random(n_rows) < special.expit(log_odds), "churned", "renewed"))

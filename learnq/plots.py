@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from learnq._bayes.kde import KDE
 from learnq._bayes.kernels import scott
-from learnq._support.notes import printable
+from learnq._support.notes import printable, shortened
 from learnq._tables.columns import LARGEST
 from learnq._tables.labels import encode, split_label
 from learnq._tables.measurements import spread_of
@@ -88,9 +88,7 @@ def class_densities(
     members, in_rows = {classes[c]: codes == c for c in drawn}, len(drawn) > _MOST_OVERLAID
     ax = _axes(ax, max(3.8, 1.8 + _ROW_HEIGHT * len(drawn)))
     name, numbers = "value" if raw.name == 0 else _plain(raw.name), pd.Series(typed.values)
-    as_levels = (
-        typed.column.levels is not None or raw.dtype == "category" or numbers.nunique() <= _MOST_LEVELS
-    )
+    as_levels = not typed.column.is_number or numbers.nunique() <= _MOST_LEVELS
     if as_levels:
         (_draw_grid if in_rows else _draw_bars)(ax, _level_shares(raw, members), name)
     else:
@@ -293,7 +291,4 @@ def _distinct(names: Any, longest: int = _LONG) -> list[str]:
 
 def _plain(text: Any, longest: int = _LONG) -> str:
     """Users' text stays text: matplotlib would read what lies between dollar signs as mathematics."""
-    line = printable(" ".join(str(text).split()))
-    if len(line) > longest:  # long names often differ only at the end, so cut from the middle
-        line = f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
-    return line.replace("$", r"\$")
+    return shortened(printable(" ".join(str(text).split())), longest).replace("$", r"\$")

@@ -97,9 +97,8 @@ def _blocks(problem: Problem, times: np.ndarray, ordered: Problem) -> tuple[Prob
     and so do blocks. The sham blocks have those same shares, but of rows from anywhere in the table.
     """
     same_run = np.diff(_sorted_runs(ordered)) == 0
-    steps = (
-        np.diff(one.values)[same_run] for one in ordered.typed if one.kind == "number" and not one.remark
-    )
+    numbers = [one.values for one in ordered.typed if one.kind == "number" and not one.remark]
+    steps = (np.diff(values)[same_run] for values in numbers)
     n_blocks = 60 if any(np.any(step > 0) != np.any(step < 0) for step in steps) else 20
     # A group goes with its first row, so that none is parted.
     _, firsts, groups = np.unique(_groups(problem), return_index=True, return_inverse=True)

@@ -50,10 +50,8 @@ def propose_people(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Pr
 def people_notes(problem: Problem) -> list[Note]:
     """For scores that come from no folds, and so cannot be made again in stricter ones."""
     names = [name for proposal in propose_people(problem, ()) for name in proposal.cause.columns][:1]
-    text = (
-        f"Rows that share a value of {listed(names)} tend to share their label. If they are one person's, "
-        "the scores give credit for recognising them: use feature_importance, which holds people out."
-    )
+    text = f"Rows that share a value of {listed(names)} tend to share their label. If they are one person's, "
+    text += "the scores give credit for recognising them: use feature_importance, which holds people out."
     return [warning(text, names)] if names else []
 
 

@@ -31,10 +31,8 @@ def fresh_copy(estimator: Any, is_amount: bool) -> Any:
         raise ValueError(WRONG_KIND.format(estimator))
     model = clone(estimator, safe=False)
     if any(map(_keeps_its_fit, [model, *settings_of(model).values()])):
-        raise ValueError(
-            "The estimator, or a part, is frozen or prefitted, so it may have seen the test rows' labels. "
-            "Pass an unfitted one, or score this one on new rows with sklearn.metrics.d2_log_loss_score."
-        )
+        cause = "The estimator, or a part, is frozen or prefitted, so it may have seen the test rows' labels."
+        raise ValueError(f"{cause} Pass an unfitted one, or score this one on new rows.")
     return model
 
 

@@ -79,14 +79,9 @@ class Baseline:
             best = min(forecasts, key=lambda forecast: problem.mass @ forecast[0])
             losses, guesses = (values[scored] for values in best)
         by_row = {name: getattr(problem, name)[scored] for name in BY_ROW}
-        of_table: dict[str, Any] = {
-            "task": problem.task,
-            "classes": problem.classes,
-            "n_in_table": problem.n_cases,
-        }
-        return cls(
-            **by_row, **of_table, losses=losses, guesses=guesses, clusters=clusters_of(problem, scored)
-        )
+        shared = {name: getattr(problem, name) for name in ("task", "classes")} | by_row
+        clusters, n_cases = clusters_of(problem, scored), problem.n_cases
+        return cls(**shared, losses=losses, guesses=guesses, clusters=clusters, n_in_table=n_cases)
 
     def within(self, inside: np.ndarray) -> "Baseline":
         """The baseline of some of the scored rows, which answers with their own mean or class shares."""

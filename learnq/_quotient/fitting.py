@@ -108,8 +108,6 @@ def _train(model: Any, X: Any, y: np.ndarray, problem: Problem, training: Traini
         is_plain = [one.kind == "number" and np.isfinite(one.values).all() for one in problem.typed]
         if all(is_plain) or not re.search("could not convert|contains NaN|contains infinity", str(error)):
             raise
-        raise ValueError(
-            f"{type(model).__name__} cannot read the text, missing values or infinities in column "
-            f"{listed(problem.names[~np.array(is_plain)])}. Put it in a pipeline after an encoder and an "
-            "imputer, or use the default."
-        ) from error
+        cause = f"{type(model).__name__} cannot read the text, missing values or infinities in column"
+        remedy = "Put it in a pipeline after an encoder and an imputer, or use the default."
+        raise ValueError(f"{cause} {listed(problem.names[~np.array(is_plain)])}. {remedy}") from error

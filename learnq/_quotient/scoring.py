@@ -81,7 +81,7 @@ def _remarks(problem: Problem, losses: np.ndarray) -> Iterator[str]:
     share = f"{len(losses):,} of the {len(problem.codes):,} rows"
     if problem.times is not None:
         past = "class shares" if problem.amounts is None else "mean"
-        yield f"Q is for {share}, each predicted from earlier rows, against the past's {past}."
+        yield f"Q is for {share}, each predicted from earlier rows, against the earlier or recent {past}."
     elif len(losses) < len(problem.codes):
         yield f"cv tests {share}, and Q is for those."
     if problem.amounts is None and (impossible := np.sum(losses >= -np.log(SMALLEST_PROBABILITY) - 1e-6)):

@@ -28,10 +28,8 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, list[Note]]
     except (LookupError, UnicodeError):
         raise ValueError(f"the file's encoding is not {encoding!r}; {ENCODING}") from None
     if found is None or re.match(OTHER_FORMAT, text[:100], re.I | re.S):
-        raise ValueError(
-            "the file is binary, compressed, PDF, HTML, XML or JSON; unpack it, or save it as CSV or Excel. "
-            f"If it is text in a rare encoding, {ENCODING}"
-        )
+        cause = "the file is binary, compressed, PDF, HTML, XML or JSON; unpack it, or save it as CSV"
+        raise ValueError(f"{cause}. If it is text in a rare encoding, {ENCODING}")
     guess = Note(f"The text was read as {found}; if it looks wrong, {ENCODING}.")
     notes = [] if found in (encoding, "utf-8") else [guess]
     del data  # a long file must not be held three times over

@@ -60,9 +60,8 @@ class InUse:
             return "as given", HeldOut.of(baseline, numbers[:, None])
         if len(baseline.classes) > 2 or not self.are_probabilities:
             return None
-        code = int(
-            baseline.mean((numbers - baseline.mean(numbers)) * baseline.codes) >= 0
-        )  # which they follow
+        covariance = baseline.mean((numbers - baseline.mean(numbers)) * baseline.codes)
+        code = int(covariance >= 0)  # of the class that they follow
         posterior = np.column_stack([1 - numbers, numbers] if code else [numbers, 1 - numbers])
         return f"as the probability of {str(baseline.classes[code])!r}", HeldOut.of(baseline, posterior)
 

@@ -50,14 +50,10 @@ def _refuse_two_roles(roles: dict[str, Any], drop: list, by: Any) -> None:
 
 def _check_positive(problem: Problem, positive: Any, has_costs: bool) -> None:
     if problem.amounts is not None and (positive is not None or has_costs):
-        raise ValueError(
-            f"positive= and costs= (--positive, --costs) need classes, but {problem.label_name!r} is "
-            "taken as an amount. Leave them out, or use a label of classes."
-        )
+        found = f"need classes, but {problem.label_name!r} is taken as an amount"
+        raise ValueError(f"positive= and costs= (--positive, --costs) {found}. Leave them out.")
     if positive is not None:
         class_code(positive, problem.classes)
     elif has_costs:
-        raise ValueError(
-            "costs= (--costs) needs the class that you would act on. "
-            f"Pass positive= (--positive) with one of {listed(problem.classes)}."
-        )
+        remedy = f"Pass positive= (--positive) with one of {listed(problem.classes)}."
+        raise ValueError(f"costs= (--costs) needs the class that you would act on. {remedy}")

@@ -16,10 +16,8 @@ def write_whole(path: str | Path, data: bytes) -> None:
             _replace(given.resolve(), data)  # resolved, so that a link stays a link
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
-        raise type(error)(
-            f"Cannot write {os.fspath(path)!r}: {cause}. Any earlier file is unchanged. "
-            "Check that the disk has room, and that no other program has the file open."
-        ) from error
+        remedy = "Any earlier file is unchanged. Check that the disk has room, and that the file is not open."
+        raise type(error)(f"Cannot write {os.fspath(path)!r}: {cause}. {remedy}") from error
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -87,12 +87,14 @@ def each(noun: str, names: Collection[object]) -> str:
 def quoted_cells(cells: Iterable[object], most: int = 3) -> str:
     """Quote a few cells. They can be many and long, so unlike `listed` this cuts and never counts."""
     first = list(islice(cells, most + 1))  # the extra one shows whether there are more
-    shown = [repr(_shortened(cell)) for cell in first[:most]]
+    shown = [repr(shortened(cell, LONGEST_QUOTE) if isinstance(cell, str) else cell) for cell in first[:most]]
     return ", ".join(shown + ["..."] * (len(first) > most))
 
 
-def _shortened(cell: object) -> object:
-    return cell[: LONGEST_QUOTE - 3] + "..." if isinstance(cell, str) and len(cell) > LONGEST_QUOTE else cell
+def shortened(text: str, longest: int) -> str:
+    """Long names often differ only at the end, so cut from the middle."""
+    half = (longest - 3) // 2
+    return text if len(text) <= longest else f"{text[:half]}...{text[-half:]}"
 
 
 def counted(number: int, noun: str) -> str:

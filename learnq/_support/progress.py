@@ -1,6 +1,5 @@
 """Spreading work over joblib's workers, with a progress bar when someone is watching."""
 
-import io
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -19,7 +18,7 @@ def run_each(work: Callable[[Any], Result], items: Sequence, title: str, n_jobs:
     backend = None if get_active_backend()[0].supports_return_generator else "loky"
     results = Parallel(n_jobs, backend, return_as="generator")(delayed(work)(item) for item in items)
     # With disable=None, tqdm draws only on a terminal.
-    where = {"file": NotebookLine()} if in_live_notebook() else {"disable": None}
+    where = {"file": sys.stdout} if in_live_notebook() else {"disable": None}
     return list(tqdm(results, title, len(items), leave=False, delay=DELAY, position=0, **where))
 
 
@@ -28,19 +27,3 @@ def in_live_notebook() -> bool:
     ipython = sys.modules.get("IPython")
     kernel: Any = getattr(ipython.get_ipython(), "kernel", None) if ipython else None
     return hasattr(kernel, "get_parent") and bool(kernel.get_parent().get("content", {}).get("allow_stdin"))
-
-
-class NotebookLine(io.TextIOBase):
-    """One output that is redrawn in place and ends empty, so that the saved notebook holds no bar."""
-
-    _handle: Any = None
-
-    def write(self, text: str) -> int:
-        from IPython.display import display
-
-        content = {"text/plain": text.strip()} if text.strip() else {}
-        if self._handle is not None:
-            self._handle.update(content, raw=True)
-        elif content:
-            self._handle = display(content, raw=True, display_id=True)
-        return len(text)

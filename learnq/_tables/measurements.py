@@ -57,8 +57,6 @@ def outlier_notes(data: np.ndarray, names: pd.Index) -> list[Note]:
     for j, distances in enumerate(np.abs(data - np.median(data, axis=0)).T):
         if distances.any():
             has_outliers[j] |= distances.max() / FARTHEST > np.median(distances[distances > 0])
-    found = (
-        f"Outliers set the spread of column {listed(names[has_outliers])}, so its density is far too wide."
-    )
+    found = f"Outliers set the spread of column {listed(names[has_outliers])}, so its density is too wide."
     remedy = "Remove them, take logarithms, or fit a KernelBayesClassifier, which uses ranks."
     return [warning(f"{found} {remedy}", names[has_outliers])] if has_outliers.any() else []

@@ -76,9 +76,8 @@ class Problem:
 
     def groups_for_fit(self, train: np.ndarray) -> np.ndarray | None:
         """The rows that a fit should leave out together."""
-        return (
-            self.groups if self.times is None else likest_groups(self.groups, self.times, self.codes, train)
-        )
+        groups, times = self.groups, self.times
+        return groups if times is None else likest_groups(groups, times, self.codes, train)
 
     def with_columns(self, names: Sequence[Hashable]) -> "Problem":
         positions = require_columns(self.given, names)

@@ -112,9 +112,7 @@ def column_notes(typed: Sequence[TypedColumn]) -> list[Note]:
     notes = [note for one in typed for note in one.notes]
     for remark in dict.fromkeys(one.remark for one in typed if one.remark is not None):
         names = tuple(one.column.name for one in typed if one.remark == remark)
-        notes.append(
-            Note(_NOTES[remark].format(each("Column", names)), names, is_warning=remark == "counter")
-        )
+        notes.append(Note(_NOTES[remark].format(each("Column", names)), names, remark == "counter"))
     return notes
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import jinja2
 import pandas as pd
 
-from learnq._support.notes import printable
+from learnq._support.notes import printable, shortened
 
 WIDTH, LONGEST_NAME = 79, 26
 
@@ -43,16 +43,10 @@ def _wrapped(text: str, indent: str = "  ") -> str:
 
 
 def _aligned(table: Table) -> str:
-    rows = [[_shortened(printable(cell)) for cell in row] for row in table.rows]
+    rows = [[shortened(printable(cell), LONGEST_NAME) for cell in row] for row in table.rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = (["", name.ljust(first), *map(str.rjust, rest, widths)] for name, *rest in rows)
     return "\n".join(map("  ".join, lines))
-
-
-def _shortened(name: str) -> str:
-    """Long names often differ only at the end, so cut from the middle."""
-    half = (LONGEST_NAME - 3) // 2
-    return name if len(name) <= LONGEST_NAME else f"{name[:half]}...{name[-half:]}"
 
 
 def as_html(sections: list[Section], label: object, template: str) -> str:

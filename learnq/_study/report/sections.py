@@ -82,13 +82,9 @@ def _where_it_holds(study: Judgement, table: pd.DataFrame) -> list:
         text += f" In {listed(failed, MOST_NAMED)} the model does no better than the segment's own average."
     if len(unclear):
         text += f" In {listed(unclear, MOST_NAMED)} its gain could be chance."
-    columns = (
-        _sizes(study, table) | {"holds": table["holds"], "Q": _cells(table["q"])} | _interval(table, "q")
-    )
-    return [
-        f"{text} Each Q is against the segment's own baseline.",
-        Table("Segment", columns, table["q"].fillna(0)),
-    ]
+    columns = _sizes(study, table) | {"holds": table["holds"], "Q": _cells(table["q"])}
+    shown = Table("Segment", columns | _interval(table, "q"), table["q"].fillna(0))
+    return [f"{text} Each Q is against the segment's own baseline.", shown]
 
 
 def _errors_by_segment(study: Judgement, table: pd.DataFrame) -> list:
