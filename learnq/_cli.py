@@ -119,9 +119,8 @@ def _say(text: str, stream: TextIO) -> None:
 
 def _report(options: argparse.Namespace) -> None:
     _check_options(options)
-    from learnq._study.judge import judge
     from learnq._study.report import render, sections
-    from learnq._study.study import explain
+    from learnq._study.study import explain, judge
 
     judgement = judge(_request(options))
     if not options.json:  # at once, since ranking the columns takes longer than all that went before

@@ -6,7 +6,6 @@ from scipy import integrate, special, stats
 
 from learnq._support.notes import listed
 
-
 # For each table: its columns, and the (repaid, defaulted) loans of each kind of borrower.
 _LOANS: dict[str, tuple[list[str], dict[tuple[str, ...], tuple[int, int]]]] = {
     "employment": (["employment"], {("FT",): (59, 1), ("PT",): (36, 4)}),

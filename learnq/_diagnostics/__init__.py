@@ -9,16 +9,14 @@ or rejects it:
 
 The first and the last judge the label's `residuals`, so that rows may be alike because their columns are.
 
-No table can prove a leak, so `suspects` only asks. It starts from the shapes in `leaks`, which draws on
-`regions`. `count_column` notices a table whose rows are counts of cases.
+No table can prove a leak, so `suspects` only asks. It starts from the shapes in `leaks`.
+`count_column` notices a table whose rows are counts of cases.
 """
 
 from learnq._diagnostics.choice import Choice, choose_folds
 from learnq._diagnostics.count_column import count_notes
 from learnq._diagnostics.leaks import leak_notes
 from learnq._diagnostics.persons import people_notes
-from learnq._diagnostics.proposal import Cause
 from learnq._diagnostics.suspects import Leak, suspected_leak
 
-__all__ = ["Cause", "Choice", "Leak", "choose_folds", "count_notes", "leak_notes"]
-__all__ += ["people_notes", "suspected_leak"]
+__all__ = ["Choice", "Leak", "choose_folds", "count_notes", "leak_notes", "people_notes", "suspected_leak"]

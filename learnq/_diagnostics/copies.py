@@ -35,7 +35,7 @@ def propose_copies(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Pr
     if len(varied) < 2 or problem.has_named_groups:  # along one line, every row has a near neighbour
         return
     if (groups := _near_copies(varied, problem)) is not None and (grouped := regrouped(problem, groups)):
-        yield Proposal(Cause("copies", (), "rows that are no near copies of known ones"), grouped)
+        yield Proposal(Cause("copies", (), "rows that are not near copies of known ones"), grouped)
 
 
 def _n_values(values: np.ndarray) -> int:

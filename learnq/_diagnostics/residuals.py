@@ -10,8 +10,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from learnq._tables.problem import Problem
-from learnq._tables.sampling import draw
+from learnq._tables.problem import Problem, draw
 from learnq._tables.typed import DAY, TypedColumn
 
 SAMPLE = 20_000  # rows are enough to show any likeness that matters

@@ -11,8 +11,7 @@ from learnq._diagnostics.leaks import SAMPLE, leak_shapes, may_leak
 from learnq._diagnostics.residuals import centred_label, means_by
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.heldout import HeldOut
-from learnq._tables.problem import Problem
-from learnq._tables.sampling import sample
+from learnq._tables.problem import Problem, sample
 
 MODERATE, STRONG = 0.10, 0.40  # what an informant earns by being right 68% and 85% of the time
 COVERS = 0.7  # of Q: a column that scores this alone would cover for any other
@@ -26,7 +25,6 @@ class Leak:
 
     columns: tuple[Hashable, ...]
     q_without: float  # for new cases, and never below 0, since the baseline is always on offer
-    has_shape: bool  # otherwise they merely carry most of a strong Q, or look imputed
 
 
 def suspected_leak(
@@ -50,7 +48,7 @@ def suspected_leak(
             columns, rest = [*shaped, *leading], further
     if heldout.q - rest.q < max(heldout.q / 5, rest.standard_error):
         return None
-    return Leak(tuple(columns), max(rest.q, 0.0), bool(shaped))
+    return Leak(tuple(columns), max(rest.q, 0.0))
 
 
 def _leading_columns(cases: Problem, q: float) -> list[Hashable]:

@@ -13,13 +13,11 @@ import numpy as np
 from scipy.special import ndtr
 from sklearn.linear_model import LogisticRegression
 
-from learnq._inference.signal import SignalTest
 from learnq._inference.terms import Terms, affordable_rows, basis, normal_scores
 from learnq._quotient.baseline import cluster_squares, clusters_of, losses_of
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.heldout import HeldOut
-from learnq._tables.problem import Problem
-from learnq._tables.sampling import sample
+from learnq._tables.problem import Problem, sample
 
 SIGNIFICANCE = 0.05
 NARROW_ENOUGH = 0.02  # of Q: an interval of this width has sized any signal
@@ -53,10 +51,10 @@ def true_q_interval(crossval: CrossValidation, heldout: HeldOut) -> TrueQInterva
     return TrueQInterval(heldout, small_models(problem, heldout.baseline_loss))
 
 
-def has_signal(test: SignalTest, heldouts: Iterable[HeldOut]) -> bool:
+def has_signal(pvalue: float, heldouts: Iterable[HeldOut]) -> bool:
     """A clearly positive held-out Q counts too, since a model can see patterns that the test cannot."""
     best = max(heldouts, key=lambda heldout: heldout.q)
-    return test.pvalue <= SIGNIFICANCE or TrueQInterval(best)(1 - SIGNIFICANCE)[0] > 0
+    return pvalue <= SIGNIFICANCE or TrueQInterval(best)(1 - SIGNIFICANCE)[0] > 0
 
 
 def rows_to_size(heldout: HeldOut, interval: tuple[float, float]) -> int | None:

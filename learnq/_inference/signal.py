@@ -1,7 +1,6 @@
 """Is there a signal? A permutation test on simple statistics (interlude B)."""
 
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,38 +8,32 @@ from scipy.stats import rankdata
 
 from learnq._inference.terms import Terms, affordable_rows, basis, normal_scores, stretches
 from learnq._tables.groups import time_blocks
-from learnq._tables.problem import Problem
-from learnq._tables.sampling import sample
+from learnq._tables.problem import Problem, sample
 
 N_BATCHES, BATCH = 20, 50  # 1,000 labellings: the real one, and 999 shuffles
 FEWEST_ALIKE = 5  # units of one size, among which labels can change places
 
 
-class SignalTest(NamedTuple):
-    pvalue: float
-    column: Hashable | None  # the one with the strongest evidence, or None if no column varies
-
-
-def signal_test(problem: Problem, random_state: int | None) -> SignalTest:
-    """Could the columns' association with the label be chance?"""
+def signal_test(problem: Problem, random_state: int | None) -> float:
+    """The p-value: could the columns' association with the label be chance?"""
     problem = sample(problem, affordable_rows(problem), random_state)
     terms, rng = Terms(problem), np.random.default_rng(random_state)
     if not terms.is_straight.any():
-        return SignalTest(1.0, None)
+        return 1.0
     label = terms.classes if problem.amounts is None else normal_scores(problem.amounts)
     # A class's mean weight moves with its label, since a sample may have been drawn by class. The rest of
     # a row's weight stays with its columns. So stays.T @ moves holds the weighted covariances.
     of_class = np.bincount(problem.codes, terms.weights) / np.bincount(problem.codes)
     share = (np.sqrt(terms.weights) / of_class[problem.codes])[:, None]
     stays, moves = terms.residuals(terms.values) * share, basis(terms.residuals(label) / share)
-    tests = []
+    pvalues = []
     for units in _units(problem):
         pieces = alike_pieces(units, problem.times, rng)
         taking_part = stays[np.hstack([alike.ravel() for alike in pieces])]
         covariances = [np.tensordot(moves[donors], taking_part, (1, 0)) for donors in shuffles(pieces, rng)]
-        tests.append(_test(np.concatenate(covariances), terms, problem.names))
+        pvalues.append(_pvalue(np.concatenate(covariances), terms))
     # A signal must stand up to every way in which the rows depend on each other.
-    return max(tests, key=lambda test: test.pvalue)
+    return max(pvalues)
 
 
 def _units(problem: Problem) -> list[np.ndarray]:
@@ -82,10 +75,10 @@ def shuffles(pieces: list[np.ndarray], rng: np.random.Generator) -> Iterator[np.
         yield np.hstack(donors)
 
 
-def _test(covariances: np.ndarray, terms: Terms, names: pd.Index) -> SignalTest:
+def _pvalue(covariances: np.ndarray, terms: Terms) -> float:
     """`covariances` has the shape (n_labellings, n_outputs, n_terms), and the real labelling is first."""
     by_term = np.sum(_standardised(covariances) ** 2, axis=1)
-    columns, starts = np.unique(terms.column, return_index=True)
+    starts = np.unique(terms.column, return_index=True)[1]
     # A cube root makes a sum of squares nearly Gaussian, so columns with many terms get no advantage.
     by_column = _standardised(np.cbrt(np.add.reduceat(by_term, starts, axis=1)))
     straight = by_term[:, terms.is_straight]
@@ -94,7 +87,7 @@ def _test(covariances: np.ndarray, terms: Terms, names: pd.Index) -> SignalTest:
     as_extreme = rankdata(-statistics, "max", axis=1)
     # The least of three p-values has had three chances, and so has every shuffle's. Their mean breaks ties.
     least = as_extreme.min(axis=0) + as_extreme.mean(axis=0) / len(by_term)
-    return SignalTest(float(np.mean(least <= least[0])), names[columns[by_column[0].argmax()]])
+    return float(np.mean(least <= least[0]))
 
 
 def _standardised(values: np.ndarray) -> np.ndarray:

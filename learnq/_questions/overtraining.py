@@ -13,10 +13,8 @@ from learnq._diagnostics import choose_folds
 from learnq._questions.quotient import notes_on
 from learnq._quotient.baseline import losses_of
 from learnq._quotient.crossval import CrossValidation, set_up
-from learnq._quotient.fitting import Training, fit
-from learnq._quotient.heldout import HeldOut, difference
-from learnq._quotient.result import note_lines
-from learnq._quotient.scoring import Predictions, gather, hold_out, score
+from learnq._quotient.heldout import HeldOut, difference, note_lines
+from learnq._quotient.scoring import Predictions, Training, fit, gather, hold_out, score
 from learnq._support.notes import Note, announce, significant
 from learnq._tables.amounts import CLASSIFICATION, REGRESSION
 

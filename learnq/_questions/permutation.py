@@ -8,7 +8,7 @@ import numpy as np
 from learnq._questions.quotient import notes_on, settle_folds
 from learnq._quotient.crossval import set_up
 from learnq._quotient.folds import is_number_of_folds
-from learnq._quotient.result import note_lines
+from learnq._quotient.heldout import note_lines
 from learnq._quotient.scoring import score
 from learnq._support.notes import announce
 from learnq._support.progress import run_each

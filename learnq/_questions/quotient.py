@@ -6,8 +6,7 @@ from typing import Any
 from learnq._diagnostics import Choice, choose_folds, count_notes, leak_notes
 from learnq._inference.interval import true_q_interval
 from learnq._quotient.crossval import CrossValidation, is_default, set_up
-from learnq._quotient.heldout import HeldOut
-from learnq._quotient.result import Interval, LearningQuotient, as_result
+from learnq._quotient.heldout import HeldOut, Interval, LearningQuotient, as_result
 from learnq._quotient.scoring import score
 from learnq._support.notes import Note, announce
 

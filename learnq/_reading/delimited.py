@@ -14,7 +14,7 @@ from pyarrow.csv import ConvertOptions, InvalidRow, ParseOptions, ReadOptions, r
 from learnq._reading.decoding import decode
 from learnq._reading.grid import SAMPLE_ROWS, Grid, check_size
 from learnq._support.notes import Note
-from learnq._tables.parsing.cells import TEXT
+from learnq._tables.parsing.notation import TEXT
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", " ": "spaces"}
 OTHER_FORMAT = r'\s*(%PDF|<(\?xml|!doctype|html|table)|(\[\s*)?\{\s*"[^"]*"\s*:)|(.*?[\x00-\x08]){3}'

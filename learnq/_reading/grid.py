@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._tables.frames import as_shown
-from learnq._tables.parsing.cells import PADDING, TEXT
+from learnq._tables.parsing.notation import PADDING, TEXT
 
 # Beyond these, an ordinary computer runs out of memory, or takes too long. `read_table` states them.
 MAX_BYTES, MAX_COLUMNS, MAX_CELLS = 2_000_000_000, 10_000, 200_000_000

@@ -11,7 +11,7 @@ from learnq._reading.layout import cut_table, name_columns
 from learnq._support.notes import Note, announce, attach, listed
 from learnq._tables.frames import as_shown
 from learnq._tables.parsing import Context, parse, parse_labels
-from learnq._tables.parsing.cells import TEXT
+from learnq._tables.parsing.notation import TEXT
 from learnq._tables.parsing.numbers import whole_if_possible
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how a zip (.xlsx and .ods) and an .xls file begin

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnq._quotient.result import LearningQuotient, as_result
+from learnq._quotient.heldout import LearningQuotient, as_result
 from learnq._study.comparison import class_code
 from learnq._study.findings import Findings
 from learnq._study.metrics import bands

@@ -13,12 +13,11 @@ from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.words import SMOOTHING, word_log_ratios
 from learnq._questions.importance import quick_scores, rank_columns
 from learnq._quotient.crossval import CrossValidation
-from learnq._quotient.fitting import Training, fit
+from learnq._quotient.scoring import Training, fit
 from learnq._study.segments import named_bands
 from learnq._support.notes import Note
 from learnq._tables.labels import class_shares
-from learnq._tables.problem import Problem
-from learnq._tables.sampling import sample
+from learnq._tables.problem import Problem, sample
 from learnq._tables.typed import TypedColumn
 
 MOST_COLUMNS = 25  # about a screenful, and each costs a fit alone and a fit without it

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from learnq._diagnostics import Choice
-from learnq._quotient.result import LearningQuotient
+from learnq._quotient.heldout import LearningQuotient
 from learnq._study.request import Request
 
 

@@ -4,12 +4,17 @@ from typing import Any
 
 from learnq._quotient.crossval import set_up
 from learnq._study.comparison import class_code, refuse_unusable
-from learnq._study.costs import Costs
+from learnq._study.metrics import Costs
 from learnq._study.segments import segment_names
 from learnq._support.notes import Note, attached, listed
+from learnq._support.threads import SMALL_TABLE, allowed_threads
 from learnq._tables.frames import as_frame, as_names, require_columns
 from learnq._tables.labels import names_a_column, values_of
+from learnq._tables.prepare import refuse_two_roles
 from learnq._tables.problem import Problem
+
+# Processes take a second or two to start, which a table of so many cells repays. There are five folds.
+WORTH_SHARING, MOST_WORKERS = 40_000, 5
 
 
 class Request:
@@ -21,7 +26,8 @@ class Request:
         require_columns(frame, [*drop, *codes, *self.known])
         frame = frame.astype(dict.fromkeys(codes, "category"))
         roles = {role: options[role] for role in ("groups", "time", "counts", "sample_weight")}
-        _refuse_two_roles({"label": y, **roles, "predictions to compare": compare}, drop, by)
+        refuse_two_roles({"label": y, **roles, "predictions to compare": compare}, drop)
+        refuse_two_roles({"label": y, "segments (by)": by}, ())
 
         # For each of the caller's rows: its segment, and its prediction by the model in use.
         self.by = None if by is None else segment_names(values_of(X, frame, by, "by"))
@@ -30,22 +36,14 @@ class Request:
 
         costs, running = options.pop("costs"), options.pop("running_cost")
         self.costs: Any = None if costs is None and not running else Costs.of(costs, running)
+        if options.get("n_jobs") is None and WORTH_SHARING < frame.size < SMALL_TABLE:
+            options["n_jobs"] = min(allowed_threads(), MOST_WORKERS)  # each fit keeps to one thread
         self.crossval, self.positive = set_up(frame, y, drop=drop, **options), positive
         _check_positive(self.crossval.problem, positive, costs is not None)
         if self.in_use is not None:
             refuse_unusable(self.in_use, self.crossval.problem)
         left_out = [Note(f"Left out, as asked: {listed(drop)}.")] if drop else []
         self.notes = [*attached(frame.drop(columns=drop)), *left_out]
-
-
-def _refuse_two_roles(roles: dict[str, Any], drop: list, by: Any) -> None:
-    taken = dict.fromkeys(drop, "dropped")
-    for role, name in roles.items():
-        if names_a_column(name) and taken.setdefault(name, f"the {role}") != f"the {role}":
-            clash = "dropped: it is" if name in drop else f"both {taken[name]} and"
-            raise ValueError(f"Column {name!r} cannot be {clash} the {role}. Change one.")
-    if names_a_column(by) and taken.get(by) == "the label":
-        raise ValueError(f"Column {by!r} is the label, so no segment would vary. Choose another for by.")
 
 
 def _check_positive(problem: Problem, positive: Any, has_costs: bool) -> None:

@@ -11,7 +11,7 @@ from learnq._diagnostics import Leak
 from learnq._diagnostics.suspects import MODERATE, STRONG
 from learnq._inference.interval import SIGNIFICANCE, rows_to_size
 from learnq._quotient.heldout import HeldOut
-from learnq._study.costs import Costs, cheapest_alternative, money
+from learnq._study.metrics import Costs, cheapest_alternative, money
 from learnq._support.notes import listed
 from learnq._tables.amounts import REGRESSION
 from learnq._tables.problem import Problem

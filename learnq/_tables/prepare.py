@@ -15,8 +15,7 @@ from learnq._tables.frames import as_frame
 from learnq._tables.groups import group_codes, time_ranks
 from learnq._tables.labels import encode, names_a_column, split_label, values_of
 from learnq._tables.parsing import parse_labels
-from learnq._tables.problem import Problem
-from learnq._tables.sampling import draw
+from learnq._tables.problem import Problem, draw
 from learnq._tables.typed import TypedColumn, column_notes, type_columns
 
 RARE_CLASS = 10  # cases
@@ -37,7 +36,7 @@ def prepare(
 ) -> Problem:
     """`given` may hold groups, time, counts and sample_weight. Counts are dealt into `n_parts` parts."""
     frame, label = split_label(X, y)
-    _refuse_two_roles(frame, label.name, given)
+    refuse_two_roles({"label": y, **given}, drop)
     roles = {role: values_of(X, frame, one, role) for role, one in given.items() if one is not None}
     counts = checked_counts(roles["counts"]) if "counts" in roles else None
     weights = checked_weights(roles["sample_weight"]) if "sample_weight" in roles else None
@@ -80,11 +79,11 @@ def prepare(
     return problem
 
 
-def _refuse_two_roles(frame: pd.DataFrame, label: Hashable, given: dict[str, Any]) -> None:
-    taken = {} if label in frame.columns else {label: "the label"}
-    for role, name in given.items():
-        if names_a_column(name, frame) and taken.setdefault(name, role) != role:
-            raise ValueError(f"Column {name!r} cannot be both {taken[name]} and {role}. Change one.")
+def refuse_two_roles(roles: dict[str, Any], drop: Sequence[Hashable]) -> None:
+    taken = dict.fromkeys(drop, "dropped")
+    for role, name in roles.items():
+        if names_a_column(name) and taken.setdefault(name, f"the {role}") != f"the {role}":
+            raise ValueError(f"Column {name!r} cannot be both {taken[name]} and the {role}. Change one.")
 
 
 def _predictors(frame: pd.DataFrame, given: dict, drop: Sequence, keeps_dates: bool) -> pd.DataFrame:

@@ -156,9 +156,9 @@ def trials(problem, n, samples):
     for seed in range(1, samples + 1):
         X, y, _, roles = problem(np.random.default_rng(seed), n)
         crossval = set_up(X, y, **roles)
-        heldout, test = score(crossval, None), signal_test(crossval.problem, seed)
+        heldout, pvalue = score(crossval, None), signal_test(crossval.problem, seed)
         interval = true_q_interval(crossval, heldout)()
-        rows.append((has_signal(test, [heldout]), test.pvalue <= 0.05, t_test_finds(X, y), *interval))
+        rows.append((has_signal(pvalue, [heldout]), pvalue <= 0.05, t_test_finds(X, y), *interval))
     return pd.DataFrame(rows, columns=["found", "test", "t-test", "low", "high"])
 
 

@@ -10,7 +10,7 @@ import pytest
 import learnq
 from learnq import _cli
 from learnq._kernel_bayes import classifier
-from learnq._quotient.result import FEWEST_NATS
+from learnq._quotient.heldout import FEWEST_NATS
 from learnq._reading import grid
 from learnq._study import models, ranking, verdict
 from learnq._study.assess import MOST_NUMBERED_CLASSES

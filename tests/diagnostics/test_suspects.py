@@ -36,7 +36,7 @@ def test_a_column_that_settles_the_label(rng):
     table = honest(rng)
     leaky = table.assign(joined=(table["y"] & (rng.random(N) < 0.7)).astype(int))
     leak = suspect(leaky)
-    assert leak.columns == ("joined",) and leak.has_shape
+    assert leak.columns == ("joined",)
     assert leak.q_without == pytest.approx(chosen(table).heldout.q, abs=0.02)
     assert suspect(leaky, known=["joined"]) is None
 
@@ -45,7 +45,7 @@ def test_two_columns_that_cover_for_each_other(rng):
     table = honest(rng)
     months = rng.normal(3.0 * table["y"])
     leak = suspect(table.assign(months=months, weeks=rng.normal(4 * months)))
-    assert leak.columns == ("months", "weeks") and not leak.has_shape
+    assert leak.columns == ("months", "weeks")
 
 
 def test_what_is_left_is_for_new_people_though_the_leak_hid_them(rng):

@@ -11,7 +11,6 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsRegressor
 
 from learnq._inference.interval import has_signal, rows_to_size, small_models, true_q_interval
-from learnq._inference.signal import SignalTest
 from learnq._quotient.crossval import set_up
 from learnq._quotient.heldout import difference
 from learnq._quotient.scoring import score
@@ -94,8 +93,8 @@ def test_either_the_test_or_a_model_can_find_a_signal():
     x = rng.normal(size=(300, 2))
     crossval = set_up(x, rng.normal(2 * np.sign(x[:, 0] * x[:, 1])))
     blind, seeing = score(crossval, LinearRegression()), score(crossval, KNeighborsRegressor())
-    assert not has_signal(SignalTest(0.051, 0), [blind])
-    assert has_signal(SignalTest(0.05, 0), [blind]) and has_signal(SignalTest(0.9, 0), [blind, seeing])
+    assert not has_signal(0.051, [blind])
+    assert has_signal(0.05, [blind]) and has_signal(0.9, [blind, seeing])
 
 
 def test_rows_to_size_follow_the_square_root():

@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from learnq._inference import signal
-from learnq._inference.signal import SignalTest, alike_pieces, shuffles, signal_test
+from learnq._inference.signal import alike_pieces, shuffles, signal_test
 from learnq._tables.prepare import prepare
 from tests.benchmarks.inference import NOISE
 
@@ -23,7 +23,7 @@ def test_one_flag_gets_the_p_value_of_the_hypergeometric_distribution(seed):
     flag = rng.random(60) < 0.4 + 0.15 * y
     overlap, could_be = stats.hypergeom(60, 23, flag.sum()), np.arange(24)
     exact = overlap.pmf(could_be) @ (abs(could_be - overlap.mean()) >= abs(sum(flag & y) - overlap.mean()))
-    assert run(np.where(flag, "on", "off"), y).pvalue == approx(exact, abs=0.06)
+    assert run(np.where(flag, "on", "off"), y) == approx(exact, abs=0.06)
 
 
 def hidden_in(kind, y, rng):
@@ -46,15 +46,14 @@ def test_each_kind_of_column_is_found_and_named(kind):
     rng, y = np.random.default_rng(0), np.arange(400) % 2
     X = pd.DataFrame(rng.normal(size=(400, 4)), columns=list("abcd"))
     X.insert(2, "this", hidden_in(kind, y, rng))
-    found = run(X, y)
-    assert found.pvalue <= 0.005 and found.column == "this"
+    assert run(X, y) <= 0.005
 
 
 def test_amounts_and_many_classes():
     rng = np.random.default_rng(0)
     X, code = rng.normal(size=(600, 3)), rng.integers(0, 30, 600)
-    assert run(X, np.exp(rng.normal(0.3 * X[:, 1]))).pvalue == 0.001
-    assert run(X + rng.normal(size=(30, 3))[code], [f"c{k}" for k in code]).pvalue == 0.001
+    assert run(X, np.exp(rng.normal(0.3 * X[:, 1]))) == 0.001
+    assert run(X + rng.normal(size=(30, 3))[code], [f"c{k}" for k in code]) == 0.001
 
 
 def test_counts_give_what_the_rows_would():
@@ -64,20 +63,20 @@ def test_counts_give_what_the_rows_would():
 
 
 def test_columns_that_never_vary():
-    assert run(np.ones(40), np.arange(40) % 2) == SignalTest(1.0, None)
+    assert run(np.ones(40), np.arange(40) % 2) == 1.0
 
 
 def test_a_change_that_every_group_shares_is_found():
     rng, after = np.random.default_rng(0), np.arange(60) % 2
     amount = np.repeat(rng.normal(size=30), 2) + rng.normal(after, 0.5)
-    assert run(after, amount, groups=np.arange(60) // 2).pvalue == 0.001
+    assert run(after, amount, groups=np.arange(60) // 2) == 0.001
 
 
 def test_a_date_named_as_time_tells_its_weekday_and_not_its_drift():
     rng, days = np.random.default_rng(0), pd.Series(pd.date_range("2024-01-01", periods=600))
     drift = rng.normal(np.linspace(0, 9, 600))
-    assert run(days.to_frame("day"), drift, time=days.to_numpy()).pvalue > 0.05
-    assert run(days.to_frame("day"), drift + (days.dt.day_of_week == 6), time=days.to_numpy()).pvalue < 0.01
+    assert run(days.to_frame("day"), drift, time=days.to_numpy()) > 0.05
+    assert run(days.to_frame("day"), drift + (days.dt.day_of_week == 6), time=days.to_numpy()) < 0.01
 
 
 def test_labels_move_as_whole_pieces_between_groups():
@@ -98,4 +97,4 @@ def test_noise_is_seldom_a_signal(name, monkeypatch):
     monkeypatch.setattr(signal, "N_BATCHES", 2)
     problem, n = NOISE[name]
     tables = (problem(np.random.default_rng(seed), n) for seed in range(40))
-    assert sum(run(X, y, **roles).pvalue <= 0.05 for X, y, _, roles in tables) <= 6
+    assert sum(run(X, y, **roles) <= 0.05 for X, y, _, roles in tables) <= 6

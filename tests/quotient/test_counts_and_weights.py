@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 import learnq
 from learnq import learning_quotient, textbook
 from learnq._quotient.crossval import MOST_CASES, set_up
-from learnq._quotient.fitting import Training
+from learnq._quotient.scoring import Training
 
 COUNTS = pd.DataFrame({"x": [0, 0, 1, 1, 2, 2], "y": list("ababab"), "n": [400, 50, 200, 200, 30, 120]})
 WRITTEN_OUT = COUNTS.loc[COUNTS.index.repeat(COUNTS["n"]), ["x", "y"]]

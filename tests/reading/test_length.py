@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from learnq._tables.parsing import Ambiguous, Context, column, parse
-from learnq._tables.parsing.cells import TEXT
+from learnq._tables.parsing.notation import TEXT
 
 N_ROWS = 14
 COLUMNS = {

@@ -52,7 +52,7 @@ def test_the_settings_of_joblib_and_scikit_learn_reach_the_work(backend):
     assert process != os.getpid() and memory == 77
 
 
-def test_a_live_notebook_shows_a_bar_and_stores_none():
+def test_a_live_notebook_shows_a_bar_and_wipes_it():
     code = "from learnq._support import progress as p; p.DELAY = 0\n"
     code += "_ = p.run_each(abs, [1, 2], 'Folds', None)"
     live, batch = [], []
@@ -70,10 +70,8 @@ def test_a_live_notebook_shows_a_bar_and_stores_none():
         [m for m in ms if m["msg_type"] not in ("status", "execute_input")] for ms in (live, batch)
     )
     assert batch == []
-    assert [m["msg_type"] for m in live] == ["display_data"] + ["update_display_data"] * (len(live) - 1)
-    assert "Folds" in live[0]["content"]["data"]["text/plain"]
-    assert len({m["content"]["transient"]["display_id"] for m in live}) == 1
-    assert live[-1]["content"]["data"] == {}
+    drawn = "".join(m["content"]["text"] for m in live)
+    assert "Folds" in drawn and not drawn.rstrip("\r").rpartition("\r")[2].strip()  # it ends wiped
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from learnq._tables.prepare import prepare
-from learnq._tables.sampling import draw, sample
+from learnq._tables.problem import draw, sample
 
 
 def test_a_sample_keeps_the_order_and_each_class_s_share_and_follows_its_seed():

@@ -5,9 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from learnq._study.costs import cheapest_alternative, money
 from learnq._study.findings import Findings, Judgement
-from learnq._study.metrics import bands
+from learnq._study.metrics import bands, cheapest_alternative, money
 from learnq._study.report.render import Section, Table
 from learnq._study.verdict import NO_SIGNAL, TOO_FEW_ROWS
 from learnq._support.notes import counted, first_few, listed, significant, texts

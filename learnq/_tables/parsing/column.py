@@ -7,9 +7,20 @@ import pandas as pd
 
 from learnq._support.notes import Note, counted, quoted_cells, warning
 from learnq._tables.parsing import dates, numbers
-from learnq._tables.parsing.cells import MISSING, NO_VALUE, TEXT, all_match, cast, matches
 from learnq._tables.parsing.labels import AS_IT_IS, missing_notes
-from learnq._tables.parsing.notation import Context, Notation, Parsed, distinct, spread
+from learnq._tables.parsing.notation import (
+    MISSING,
+    NO_VALUE,
+    TEXT,
+    Context,
+    Notation,
+    Parsed,
+    all_match,
+    cast,
+    distinct,
+    matches,
+    spread,
+)
 
 CLEAR_MAJORITY = 0.8  # with fewer values than this, the other cells are not typing errors
 SHORT_SCALE = 12  # the most points on a scale such as 0, 1, 2, 3+

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from learnq._tables.parsing.cells import cast, fields, matches, swap
-from learnq._tables.parsing.notation import Ambiguous, Context, Notation
+from learnq._tables.parsing.notation import Ambiguous, Context, Notation, cast, fields, matches, swap
 
 HALF = r" ?[AaPp]\.?[Mm]\.?"
 OF_DAY = rf"\d\d?(?::\d\d){{1,2}}(?:[.,]\d+)?(?:{HALF})?|\d\d?{HALF}"

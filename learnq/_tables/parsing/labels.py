@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from learnq._support.notes import Note, counted, quoted_cells, warning
-from learnq._tables.parsing.cells import ERRORS, MISSING, PADDING
-from learnq._tables.parsing.notation import Notation, Parsed, spread
+from learnq._tables.parsing.notation import ERRORS, MISSING, PADDING, Notation, Parsed, spread
 
 # One letter, a letter repeated (Aa), letters with digits (a1), or a capital after a small letter (xQz).
 CODE = re.compile(r"(?i:([a-z])\1*)|\S*\d\S*|\S*[a-z][A-Z]\S*")

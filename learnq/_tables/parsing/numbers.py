@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from learnq._tables.parsing.cells import TEXT, cast, fields, matches, swap
-from learnq._tables.parsing.notation import Ambiguous, Context, Notation
+from learnq._tables.parsing.notation import TEXT, Ambiguous, Context, Notation, cast, fields, matches, swap
 
 # An exponent has a sign, or follows a single digit. So 12E345 is a code, and not infinity.
 SCIENTIFIC = r"\d+(?:\.\d+)?[eE][-+]\d+|\d+\.\d+[eE]\d{1,2}|\de\d"
