@@ -16,8 +16,8 @@ from learnq._kernel_bayes import classifier
 from learnq._models import encoding
 from learnq._quotient import baseline, crossval
 from learnq._reading import grid
-from learnq._study import columns, models, segments, verdict
-from learnq._study.costs import Costs
+from learnq._study import columns, models, request, segments, verdict
+from learnq._study.metrics import Costs
 from learnq._tables import amounts, groups
 from learnq._tables.labels import MAX_CLASSES
 from learnq._tables.prepare import RARE_CLASS
@@ -248,6 +248,7 @@ def test_the_recipe_sets_each_prediction_beside_its_own_row(folder):
             "Limits",
             f"{classifier.MOST_CELLS // 50_000} columns or {classifier.MOST_SCORES // 50_000} classes",
         ),
+        ("Limits", f"{request.WORTH_SHARING:,} to a million cells"),
         ("Limits", f"about {crossval.MOST_CASES:,} cases"),
         ("Limits", f"samples {terms.MOST_ROWS:,} cases, or as few as {terms.FEWEST_ROWS:,}"),
         ("Limits", f"the {terms.MOST_CLASSES} commonest classes"),
