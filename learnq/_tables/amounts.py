@@ -57,7 +57,8 @@ def are_codes(values: np.ndarray, sizes: np.ndarray) -> bool:
 def _thins_out(values: np.ndarray, sizes: np.ndarray) -> bool:
     """Is an end rare, and are values the rarer the farther they lie from the commonest?"""
     end = min(sizes[0], sizes[-1])
-    if 4 * end > sizes.max() or end > max(5, 0.02 * sizes.sum()):
+    # A few codes often fall in order of size by chance, so among them the end must be very rare.
+    if 4 * end > sizes.max() or (len(values) < 10 and end > max(5, 0.02 * sizes.sum())):
         return False
     distances = np.abs(values - values[sizes.argmax()])
     correlation = pd.Series(distances).rank().corr(pd.Series(sizes).rank())
