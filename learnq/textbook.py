@@ -8,9 +8,9 @@ A class is a position: 0 for the first class, 1 for the second, and so on.
 import math
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
-Number = TypeVar("Number", float, Fraction)
+Number = float | Fraction
 Row = Sequence[float]
 
 

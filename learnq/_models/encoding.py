@@ -61,7 +61,9 @@ class Encoder:
 
 
 def _arrays(X: TypedRows) -> list[np.ndarray]:
-    return [values for one in X.columns() for values in (one.values, *one.calendar.values())]
+    """Each column, and each part of a date. Weekdays lie on no line, so they are categories."""
+    parts = [part for one in X.columns() for part in [("", one.values), *one.calendar.items()]]
+    return [np.nan_to_num(part, nan=-1).astype(int) if name == "weekday" else part for name, part in parts]
 
 
 def _dense(inputs: Any) -> np.ndarray:

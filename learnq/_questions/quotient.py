@@ -43,12 +43,12 @@ def learning_quotient(
     X : DataFrame, Series, array or list, of shape (n_rows, n_columns) or (n_rows,)
         Numbers, dates, text and missing values, as they are.
     y : array-like of shape (n_rows,), or the name of a column of X
-        Two to 200 classes, or an amount. Rows without a label, and classes of one row, are dropped with
-        a note.
+        Two to 200 classes, or an amount. Rows without a label, and any class of one row that is
+        text, are dropped with a warning.
     estimator : classifier with ``predict_proba``, or regressor, optional
         By default a `KernelBayesClassifier` for classes and, for an amount, a stack of ridge regression,
-        kernel ridge regression and boosted trees. It is copied, and seeded if it has no seed. It gets
-        the groups and the weights if its ``fit`` asks for them. One that is frozen or prefitted is refused.
+        splines, kernel ridge regression and boosted trees. It is copied, and seeded if it has no seed. It
+        gets the groups and the weights if its ``fit`` asks for them. A frozen or prefitted one is refused.
     cv : int, splitter, list of (train, test) positions, "loo" or "resubstitution"
         A number gives stratified folds, which are shuffled unless the rows depend on each other. Any
         other choice is obeyed as it is. "loo" leaves out one row at a time, and refits for each.
@@ -66,8 +66,8 @@ def learning_quotient(
         Your word that no row depends on another, beyond any ``groups`` or ``time`` that you name, or that
         you will only meet the people in this table. learnq then looks for no stricter folds.
     task : "classification" or "regression", optional
-        Whether the label holds classes or an amount. By default numbers are an amount if they are too
-        many to be classes, and a note says so.
+        Whether the label holds classes or an amount. By default numbers are an amount unless they look
+        like codes, such as digits, and a note gives the choice.
     counts : array-like of shape (n_rows,), or the name of a column of X, optional
         How many independent cases each row stands for, in whole numbers. The cases are dealt into the
         folds at random, so ``cv`` must be a number or "resubstitution". A fit draws at most about 40,000.

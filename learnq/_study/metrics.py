@@ -94,7 +94,8 @@ class Costs:
             pair = np.zeros(0)
         if pair.shape != (2,) or not np.all((pair > 0) & np.isfinite(pair)):
             remedy = "Give two numbers above 0, for a false alarm and for a miss, as in --costs 20 100."
-            raise ValueError(f"costs={given!r} cannot be used. {remedy}")
+            cause = "running_cost needs costs" if given is None else f"costs={given!r} cannot be used"
+            raise ValueError(f"{cause}. {remedy}")
         if not (isinstance(running, Real) and 0 <= running < np.inf):
             raise ValueError(f"running_cost={running!r} cannot be used. Give a number of 0 or more.")
         return cls(float(pair[0]), float(pair[1]), float(running))

@@ -52,9 +52,9 @@ def test_the_default_learns_curves_categories_and_words_in_any_units():
     y = x**2 + rng.normal(size=90)[shop] + 2 * is_big + 0.3 * rng.normal(size=900)
     folds = [(np.arange(600), np.arange(600, 900))]
     # Each of the three holds over a quarter of the variance.
-    q = learning_quotient(X, y, cv=folds).q
+    q = learning_quotient(X, y, cv=folds, independent=True).q
     assert 0.8 < q < 0.98
-    assert learning_quotient(X, 1e9 + 2**20 * y, cv=folds).q == approx(q, abs=0.01)
+    assert learning_quotient(X, 1e9 + 2**20 * y, cv=folds, independent=True).q == approx(q, abs=0.01)
 
 
 def test_shuffled_amounts_teach_nothing():
@@ -124,7 +124,7 @@ def test_a_few_huge_values_raise_a_warning_and_their_logarithm_does_not():
     [
         (list("ab") * 25, {"task": "regression"}, "needs numbers.*'a'"),
         (np.ones(50), {"task": "regression"}, "does not vary"),
-        ([np.inf, *range(49)], {}, "infinite"),
+        ([np.inf, *np.arange(49) ** 2], {}, "infinite"),
         (np.arange(50.0), {"task": "amount"}, "'classification' or 'regression'"),
         (np.arange(50.0), {"task": "classification"}, "looks continuous"),
         (np.arange(50.0) ** 2, {"estimator": LogisticRegression()}, "needs a regressor"),

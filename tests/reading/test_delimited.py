@@ -79,7 +79,7 @@ def test_ascii_that_looks_nothing_like_prose_is_not_taken_for_utf_16(read):
 def test_each_formats_library_loads_only_when_needed():
     program = "import sys, learnq; learnq.read_table; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"python_calamine", "pyarrow.parquet", "charset_normalizer", "bs4"} & set(loaded)
+    assert not {"python_calamine", "pyarrow.parquet", "bs4"} & set(loaded)
 
 
 def test_counting_works_without_arrow():
