@@ -28,10 +28,10 @@ _ONE_SENSE = set(
     histogram hyperparameter kde kernel likelihood log-likelihood mae nat odds
     one-hot overconfident overfitting oversampling overtrained overtraining
     p-value posterior recalibration regularisation resubstitution rmse softmax
-    stratified underfit xor
+    spline splitter stratified t-test underfit xor
     """.split()  # noqa: SIM905
 )
-_EVERYDAY_PHRASES = {"far below", "quotient alone"}
+_EVERYDAY_PHRASES = {"quotient alone"}
 # In these phrases even such a word means something else.
 _OTHER_SENSES = [
     "maximum likelihood",

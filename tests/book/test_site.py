@@ -75,8 +75,8 @@ def root(tmp_path_factory):
         v4.new_code_cell(DRAW, metadata={"tags": ["hide-input"], "mystnb": figure}, outputs=[STORED]),
         v4.new_code_cell("from learnq.book import check"),
         *exercise("1.1", "by hand"),
-        *exercise("1.3", "in code"),
-        *exercise("1.4", "on data"),
+        *exercise("2.3", "in code"),
+        *exercise("1.3", "on data"),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     write(v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), root / "book" / "01-one.ipynb")
@@ -162,7 +162,7 @@ def test_every_entry_of_the_real_glossary_reads_well_in_jupyterlab():
 
 
 @pytest.mark.parametrize(
-    "number, has_box, needs_kit", [("1.1", True, False), ("1.3", False, True), ("1.4", True, True)]
+    "number, has_box, needs_kit", [("1.1", True, False), ("2.3", False, True), ("1.3", True, True)]
 )
 def test_an_exercise_has_a_box_or_says_that_it_needs_the_kit(built, number, has_box, needs_kit):
     page, _ = built
