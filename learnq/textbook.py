@@ -304,7 +304,7 @@ def entropy(priors: Row) -> float:
     return total
 
 
-def kde_posterior(point: Row, rows_by_class: Sequence[Sequence[Row]], bandwidths: Row) -> list[float]:
+def kde_posterior(point: Row, rows_by_class: Sequence[Sequence[Row]], bandwidths: Row) -> list[Number]:
     """Equation 7.5: Bayes' theorem, with a kernel density as each class's likelihood.
 
     `bandwidths` has one entry for each column, and every class uses the same ones.
@@ -593,7 +593,7 @@ def observed_over_expected(kernels: Row, in_class: Sequence[int], expected: Row,
     return observed_sum / expected_sum
 
 
-def pooled_posterior(priors: Row, ratios: Sequence[Row], weights: Row) -> list[float]:
+def pooled_posterior(priors: Row, ratios: Sequence[Row], weights: Row) -> list[Number]:
     """Equation 13.3: each class's prior times every term's ratio, raised to the term's weight.
 
     `ratios` holds, for each term, a ratio for every class.

@@ -25,7 +25,7 @@ def count_notes(problem: Problem) -> list[Note]:
             text = (
                 f"The table looks like counts: each combination of the label and the other columns comes "
                 f"once, with a whole number in {listed([name])}. If that is the number of cases, Q is wrong "
-                f"until you pass counts={name!r} (--counts). If it is a measurement, tell the study with known=."
+                f"until you pass counts={name!r} (--counts). If not, tell the study so with known=."
             )
             return [warning(text, [name])]
     return []

@@ -35,7 +35,7 @@ def refuse_huge(data: np.ndarray, names: pd.Index) -> np.ndarray:
 
 
 def _refuse(data: np.ndarray, flawed: np.ndarray, names: Iterable[Hashable], what: str) -> np.ndarray:
-    if columns := list(compress(names, flawed.any(axis=0))):
+    if columns := list(compress(names, np.ravel(flawed.any(axis=0)))):
         remedy = "Drop or replace them, or fit a KernelBayesClassifier, which takes them."
         raise ValueError(f"{each('Column', columns)} holds {what}, which have no density. {remedy}")
     return data

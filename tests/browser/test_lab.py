@@ -132,7 +132,8 @@ def test_call_outs_are_readable_in_a_notebook_that_is_not_trusted(lab, repositor
 def test_use_style_mends_the_call_outs_of_any_jupyterlab_and_a_loop_shows_progress(lab, repository):
     code = (
         "from learnq.book import progress, use_style\nuse_style()\n"
-        "for step in progress([1, 2], 'Waiting'):\n    step == 1 and input()\nprint('finished')"
+        "import os, time\nfor step in progress([1, 2], 'Waiting'):\n"
+        "    while not os.path.exists('go'):\n        time.sleep(0.1)\nprint('finished')"
     )
     content = nbformat.v4.new_markdown_cell(CALL_OUTS), nbformat.v4.new_code_cell(code)
     save_notebook(repository / "book" / "hosted.ipynb", *content)
@@ -145,7 +146,7 @@ def test_use_style_mends_the_call_outs_of_any_jupyterlab_and_a_loop_shows_progre
     choose(page, "Run", "Run All Cells")
     output = page.locator(f"{NOTEBOOK} .jp-OutputArea")
     expect(output).to_contain_text("0/2")
-    output.locator("input").press("Enter")
+    (repository / "book" / "go").touch()
     expect(output).to_contain_text("finished")
     expect(output).not_to_contain_text("Waiting")
     assert min(map(contrast, lines)) >= 4.5

@@ -81,7 +81,8 @@ def test_the_churn_cases_get_their_verdicts(case, expected):
 
 
 def test_a_hard_pattern_is_still_rising():
-    assert assess(datasets.make_xor(n_rows=400, flip=0, n_noise=2), "label").trend == "rising"
+    X = np.random.default_rng(0).uniform(0, 6, size=(800, 2))
+    assert assess(X, X.astype(int).sum(axis=1) % 2).trend == "rising"  # a chequerboard of 36 squares
 
 
 def test_the_user_hears_when_a_cross_check_sees_more():
