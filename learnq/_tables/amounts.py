@@ -60,7 +60,7 @@ def _thins_out(values: np.ndarray, sizes: np.ndarray) -> bool:
     # A few codes often fall in order of size by chance, so among them the end must be very rare.
     if 4 * end > sizes.max() or (len(values) < 10 and end > max(5, 0.02 * sizes.sum())):
         return False
-    distances = np.abs(values - values[sizes.argmax()])
+    distances = np.abs(values - np.average(values, weights=(sizes / sizes.max()) ** 4))  # from the peak
     correlation = pd.Series(distances).rank().corr(pd.Series(sizes).rank())
     # Among k codes in no order, a rank correlation has a standard deviation of about 1 / sqrt(k).
     return bool(correlation < -min(0.75, 2.5 / np.sqrt(len(values))))

@@ -81,7 +81,7 @@ def test_the_churn_cases_get_their_verdicts(case, expected):
 
 
 def test_a_hard_pattern_is_still_rising():
-    X = np.random.default_rng(0).uniform(0, 6, size=(800, 2))
+    X = np.random.default_rng(0).uniform(0, 6, size=(400, 2))
     assert assess(X, X.astype(int).sum(axis=1) % 2).trend == "rising"  # a chequerboard of 36 squares
 
 
