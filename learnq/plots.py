@@ -1,7 +1,7 @@
 """Figures of a table and its results. Each takes ``ax=None`` and returns the Axes."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -282,10 +282,9 @@ def _entry(label: Any) -> str:
 def _distinct(names: Any, longest: int = _LONG) -> list[str]:
     """Names for one axis. If cutting them would make two alike, cut the opening that those share."""
     labels = [_plain(name, longest) for name in names]
-    if len(set(labels)) == len(labels):
-        return labels
     alike = {str(name) for name, label in zip(names, labels, strict=True) if labels.count(label) > 1}
-    shared = commonprefix(list(alike)).rpartition(" ")[0]
+    by_place = zip(*(name.split(" ")[:-1] for name in alike), strict=False)
+    shared = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, by_place))
     return [_plain(f"…{str(n)[len(shared) :]}" if shared and str(n) in alike else n, longest) for n in names]
 
 

@@ -148,7 +148,7 @@ def test_warnings_go_to_standard_error_and_the_page_is_written(table, folder, ca
         (None, "clean.csv --target outcome --predictions out.xlsx", "End it in .csv"),
         (None, "clean.csv --target outcome --predictions out --html ./out", "overwrite the file of --html"),
         (None, "clean.csv --target outcome --time outcome", "both the label and the time"),
-        (None, "clean.csv --target outcome --time tickets --drop tickets", "both dropped and the label"),
+        (None, "clean.csv --target outcome --time tickets --drop tickets", "both dropped and the time"),
         (None, "clean.csv --target outcome --seed -1", "--seed"),
         (None, "clean.csv --target outcome --colour", "--help"),
         (None, "--target outcome --drop plan clean.csv", "before --drop"),

@@ -72,14 +72,14 @@ def logistic_regression(cases: Cases) -> Model:
     return LogisticRegression(max_iter=2000).fit(cases.inputs, cases.y, weights).predict_proba
 
 
-def boosted_trees(cases: Cases) -> Model:
+def boosted_trees(cases: Cases, max_features: float = 0.5) -> Model:
     """They stop when the loss of a random tenth of the cases no longer falls.
 
     With groups that tenth would share people or days with the rest, so an inner fold says when to stop.
     """
     if cases.y.dtype.kind == "f":
         sizes, output = np.array([len(cases.y)]), "predict"
-        trees = ensemble.HistGradientBoostingRegressor(max_features=0.5)
+        trees = ensemble.HistGradientBoostingRegressor(max_features=max_features)
     else:  # the penalty is added to a class's Hessian, which falls with its share
         sizes, output = np.bincount(cases.y), "predict_proba"
         trees = ensemble.HistGradientBoostingClassifier(l2_regularization=10 / len(sizes))

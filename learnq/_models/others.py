@@ -97,7 +97,8 @@ def population_posterior(in_sample: Model, problem: Problem, train: Any, weights
     cases = Cases(train, np.log(weights), np.ones(len(train)), np.arange(len(train)), seed)
     encoder = Encoder()
     inputs = encoder.fit_transform(TypedRows(problem.typed, train), cases)
-    log_weight = boosted_trees(cases._replace(inputs=np.insert(inputs, 0, codes, axis=1)))
+    # Every split may choose among all the inputs, or the class would stand in for a column that it follows.
+    log_weight = boosted_trees(cases._replace(inputs=np.insert(inputs, 0, codes, axis=1)), max_features=1.0)
 
     def joint(rows: np.ndarray) -> np.ndarray:
         inputs = encoder.transform(TypedRows(problem.typed, rows))

@@ -152,7 +152,7 @@ def test_pooling_two_classes_is_logistic_regression_with_no_negative_weights(mon
     log_ratios = np.stack([0 * x, x], axis=1).astype(np.float32)
     sample = sample_of(list(x), codes)
     weights, offsets, _ = pool.fit_weights(log_ratios, pool.Pool.empty(sample))
-    logistic = LogisticRegression(C=np.inf).fit(x[:2].T, codes)
+    logistic = LogisticRegression().fit(x[:2].T, codes, np.full(2000, 1e6))  # weights swamp the penalty
     assert weights == pytest.approx([*logistic.coef_[0], 0], abs=0.01)
     plain = textbook.pooled_posterior(scipy_softmax(offsets), np.exp(log_ratios[:, :, 0]), weights)
     assert pool.softmax(pool._scores(weights, offsets, log_ratios))[:, 0] == pytest.approx(plain, abs=1e-5)

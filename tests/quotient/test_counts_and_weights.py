@@ -131,7 +131,7 @@ def test_other_refusals():
         learning_quotient(COUNTS.assign(n=[5, 2.5, 5, 5, 5, 5]), "y", counts="n")
     with pytest.raises(ValueError, match="cases are split and not rows"):
         learning_quotient(COUNTS, "y", counts="n", cv="loo")
-    with pytest.raises(ValueError, match="both counts and sample_weight"):
+    with pytest.raises(ValueError, match="both the counts and the sample_weight"):
         learning_quotient(COUNTS, "y", counts="n", sample_weight="n")
 
 

@@ -176,5 +176,7 @@ def test_an_estimator_without_probabilities_is_refused(estimator):
 
 def test_the_interval_stops_at_one():
     y = np.arange(400) % 2
-    result = learning_quotient(np.random.default_rng(0).normal(9 * y), y, estimator=LogisticRegression(C=1e4))
+    result = learning_quotient(
+        np.random.default_rng(0).normal(900 * y, 100), y, estimator=LogisticRegression()
+    )
     assert result.q + result.standard_error > 1 and result.confidence_interval()[1] == 1

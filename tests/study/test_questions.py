@@ -158,7 +158,7 @@ def test_names_of_segments_and_classes():
         ("status", {"positive": "late"}, "no class 'late'.*'bad', 'good'"),
         ("status", {"positive": "bad", "costs": (1, -1)}, "two numbers above 0"),
         ("status", {"positive": "bad", "costs": 5}, "two numbers above 0"),
-        ("status", {"by": "status"}, "is the label"),
+        ("status", {"by": "status"}, "both the label and the segments"),
         ("status", {"by": [f"p{k}" for k in range(600)]}, "600 segments"),
         ("status", {"compare": "status"}, "cannot be both"),
         ("status", {"compare": [0.5, None] * 300}, "first in row 2"),
