@@ -91,9 +91,8 @@ class Attempt:
 
 def described(error: Exception) -> str:
     """The error, with the last line of the student's file that it passed through."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(FILE)
-    ]
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == str(FILE)]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename == str(FILE):
         lines, message = [error.lineno], error.msg
