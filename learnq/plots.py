@@ -247,10 +247,8 @@ def importance(table: pd.DataFrame, *, most: int = 15, ax: Axes | None = None) -
     shown = table.head(most)
     ax = _axes(ax, height=1.6 + 0.36 * len(shown))
     positions = np.arange(len(shown))
-    for name, title, shift, colour in [
-        ("q_alone", "alone", -0.2, "#999999"),
-        ("q_unique", "lost without it", 0.2, "#009E73"),
-    ]:
+    bars = [("q_alone", "alone", -0.2, "#999999"), ("q_unique", "lost without it", 0.2, "#009E73")]
+    for name, title, shift, colour in bars:
         q, low, high = shown[[name, f"{name}_low", f"{name}_high"]].to_numpy().T
         ax.barh(positions + shift, q, 0.38, color=colour, label=title)
         ax.hlines(positions + shift, low, high, color="black", linewidth=1)  # Q can lie outside its interval

@@ -88,8 +88,6 @@ def _note(first: Choice, last: Choice) -> Note:
     if not first.crossval.may_change_folds:
         found = f"For {aims}, as with {roles} and no cv, Q is {last.heldout.q:z.3f}."
         return warning(f"The rows depend on each other, and your folds do not allow for it. {found}", columns)
-    text = (
-        f"The rows depend on each other, so Q is for {aims}, as with {roles}. Shuffled folds give "
-        f"{first.heldout.q:z.3f}: if you will only meet known cases, pass independent=True (--independent)."
-    )
-    return Note(text, columns)
+    found = f"The rows depend on each other, so Q is for {aims}, as with {roles}."
+    remedy = "if you will only meet known cases, pass independent=True (--independent)."
+    return Note(f"{found} Shuffled folds give {first.heldout.q:z.3f}: {remedy}", columns)

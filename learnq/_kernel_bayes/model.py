@@ -86,7 +86,7 @@ def average(empty: Pool, tried: list[Pool], search_penalty: float) -> Model:
     gains = {pool: pool.penalised_gain for pool in tried if pool.chosen}
     p_null = averaging_weights([search_penalty, max(gains.values())], 1.0)[0] if gains else 1
     if p_null == 1:
-        return Model(empty)
+        return Model(empty, 1.0)
     shares = averaging_weights(list(gains.values()), TEMPERATURE)
     members = [(share, pool) for share, pool in zip(shares, gains, strict=True) if share]
     weights: dict[Candidate, float] = {}

@@ -74,10 +74,8 @@ class Baseline:
         if problem.times is None:
             losses, guesses = _without_columns(problem, scored, scored)
         else:
-            # The loss to beat is that of the best of these forecasts. None of them sees the future.
-            forecasts = [_from_the_past(problem, problem.times, folds, share) for share in RECENT_SHARES]
-            best = min(forecasts, key=lambda forecast: problem.mass @ forecast[0])
-            losses, guesses = (values[scored] for values in best)
+            forecast = _from_the_past(problem, problem.times, folds, _best_share(problem, folds))
+            losses, guesses = (values[scored] for values in forecast)
         by_row = {name: getattr(problem, name)[scored] for name in BY_ROW}
         shared = {name: getattr(problem, name) for name in ("task", "classes")} | by_row
         clusters, n_cases = clusters_of(problem, scored), problem.n_cases
@@ -169,11 +167,27 @@ def _answering_with(summary: Any, targets: np.ndarray) -> Answers:
     return -np.log(summary[targets] / summary.sum()), np.broadcast_to(summary.argmax(), len(targets))
 
 
-def _from_the_past(problem: Problem, times: np.ndarray, folds: Sequence[Fold], share: float) -> Answers:
+def _best_share(problem: Problem, folds: Sequence[Fold]) -> float:
+    """The loss to beat is that of the best length of past. No forecast from one sees the future."""
+    losses = [problem.mass @ _from_the_past(problem, problem.times, folds, one)[0] for one in RECENT_SHARES]
+    return RECENT_SHARES[np.argmin(losses)]
+
+
+def _from_the_past(problem: Problem, times: Any, folds: Sequence[Fold], share: float) -> Answers:
     """Each row's loss and guess from the latest share of the times before its fold's test rows."""
     losses, guesses = np.zeros(len(times)), np.zeros_like(problem.targets)
     for _, test in folds:
-        now = times[test].min()  # times are ranks, so this is also about the number of earlier ones
-        since = min(now - share * (now - times.min()), times[times < now].max())
-        losses[test], guesses[test] = _without_columns(problem, (since <= times) & (times < now), test)
+        known = _latest(times, times[test].min(), share)
+        losses[test], guesses[test] = _without_columns(problem, known, test)
     return losses, guesses
+
+
+def _latest(times: Any, now: int, share: float) -> np.ndarray:
+    """Which rows are in this share of the past? Times are ranks, so `now` about counts the earlier ones."""
+    return (min(now - share * (now - times.min()), times[times < now].max()) <= times) & (times < now)
+
+
+def recent_sizes(problem: Problem, folds: Sequence[Fold], now: int) -> np.ndarray:
+    """Each class's cases in the past that the baseline goes by, or half a case if it has none."""
+    known = _latest(problem.times, now, _best_share(problem, folds))
+    return np.bincount(problem.codes[known], problem.cases[known], len(problem.classes)).clip(0.5)

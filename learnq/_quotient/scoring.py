@@ -12,7 +12,7 @@ from sklearn import dummy
 
 from learnq._bayes.loss import SMALLEST_PROBABILITY
 from learnq._models import default_model, others
-from learnq._quotient.baseline import Baseline, losses_of
+from learnq._quotient.baseline import Baseline, losses_of, recent_sizes
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.folds import Fold, seeded_splitter
 from learnq._quotient.heldout import HeldOut
@@ -153,6 +153,10 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
 
     y = problem.targets[rows] if is_amount else labels[problem.codes[rows]]
     _train(model, inputs(rows), y, problem, training)
+    if problem.times is not None and hasattr(model, "prior_weight_"):
+        # Where the default falls back on a prior, it takes the baseline's, or noise would score below 0.
+        recent = recent_sizes(problem, crossval.folds, problem.times[training.offered].max() + 1)
+        model.class_prior_ *= (recent[model.classes_] / model.class_prior_) ** model.prior_weight_
     notes = tuple(map(Note, getattr(model, "notes_", ())))
     if lost_weights is not None:
         corrected = others.population_posterior(partial(predict, model), problem, rows, lost_weights, seed)

@@ -38,7 +38,8 @@ class Assessment(Findings):
         The columns that the decision asks about.
     best_model : str
         "kernels", "logistic regression", "boosted trees", "extremely randomised trees" or "kernels and
-        trees". For an amount, "stacking" and "ridge regression" replace the first two.
+        trees". For an amount, "stacking" and "ridge regression" replace the first two. Where no signal is
+        found it is the first, since the highest Q is then only the luckiest.
     models : DataFrame
         Each model's ``q``, and the 95% interval for what it earns, ``q_low`` to ``q_high``.
     quotient : LearningQuotient

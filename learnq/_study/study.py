@@ -146,12 +146,15 @@ def judge(request: Request) -> Judgement:
 
     # A rival can be fooled where the default is not, so it is the best that is put to the test.
     choice = choose_folds(request.crossval, best_on)
-    crossval, problem, best = choice.crossval, choice.crossval.problem, choice.heldout
+    crossval, problem = choice.crossval, choice.crossval.problem
     estimates = estimate(crossval)
     default = next(iter(estimates.values()))
 
     pvalue = signal_test(problem, crossval.random_state)
     is_found = has_signal(pvalue, list(estimates.values()))
+    # Where there is no signal, the highest of several estimates is only the luckiest.
+    best_model = models.leader(estimates) if is_found else next(iter(estimates))
+    choice = replace(choice, heldout=(best := estimates[best_model]))
     interval = true_q_interval(crossval, best)(0.95)
     verdict = verdict_of(is_found, best.q, interval[1])
 
@@ -181,7 +184,7 @@ def judge(request: Request) -> Judgement:
         q_shuffled=choice.shuffled.q if choice.shuffled else None,
         rests_on=tuple(cause.kind for cause in choice.causes),
         possible_leaks=leak.columns if leak else (),
-        best_model=models.leader(estimates),
+        best_model=best_model,
         models=models.with_intervals(estimates, "model"),
         quotient=as_result(default, true_q_interval(crossval, default), texts(notes)),
         lift_class=None if positive is None else problem.classes.tolist()[positive],

@@ -53,10 +53,9 @@ def explanation_of(verdict: str, pvalue: float, best: HeldOut, interval: tuple, 
 def leak_question(leak: Leak) -> str:
     """A table cannot prove a leak, so ask the one who can."""
     names = listed(leak.columns, 3) if len(leak.columns) == 1 else f"each of {listed(leak.columns, 3)}"
-    return (
-        f"When is {names} filled in? If only once the label is known, it is a leak: drop it, and expect a Q "
-        f"of about {leak.q_without:.3f}. If before, say so with known= (--known)."
-    )
+    if_after = f"it is a leak: drop it, and expect a Q of about {leak.q_without:.3f}."
+    if_before = "say so with known= (--known)."
+    return f"When is {names} filled in? If only once the label is known, {if_after} If before, {if_before}"
 
 
 def decide(doubts: list[str], verdict: str, q: float, costs: Costs, policies: Any, comparison: Any) -> Advice:

@@ -112,9 +112,7 @@ def extreme_notes(name: object, amounts: np.ndarray, counts: np.ndarray, weights
     n_few = int(np.ceil(FEW * cases[-1]))
     share = np.interp(n_few, cases, totals) / totals[-1]
     scale = "its logarithm" if amounts.min() > 0 else "the logarithm of 1 plus its size, with its sign"
-    text = (
-        f"A few huge values of {name!r} decide Q: {share:.0%} of the baseline loss comes from "
-        f"{counted(n_few, 'case')} in {int(cases[-1]):,}, so Q and its interval are unsteady. Check "
-        f"those values. If errors matter in proportion to the amount, use {scale} as the label."
-    )
+    found = f"{share:.0%} of the baseline loss comes from {counted(n_few, 'case')} in {int(cases[-1]):,}"
+    remedy = f"Check those values. If errors matter in proportion to the amount, use {scale} as the label."
+    text = f"A few huge values of {name!r} decide Q: {found}, so Q and its interval are unsteady. {remedy}"
     return [warning(text)] if share >= DECISIVE and counts.sum() >= FEWEST_ROWS else []

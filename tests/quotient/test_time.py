@@ -118,3 +118,11 @@ def test_every_study_takes_time():
     assert learnq.select_features(X, y, **options)["q"].max() == approx(result.q)
     assert learnq.permutation_test(X, y, n_permutations=3, **options).statistic == result.q
     assert learnq.check_overtraining(GaussianNB(), X, y, time=day).heldout_loss == result.loss
+
+
+def test_useless_columns_score_zero_against_a_baseline_that_follows_the_recent_past():
+    rng = np.random.default_rng(1)
+    label = rng.random(900) < np.where(np.arange(900) < 250, 0.9, 0.1)
+    noise, times = rng.normal(size=(900, 2)), np.arange(900)
+    assert learning_quotient(noise, label, time=times, estimator=DummyClassifier()).q < -0.3
+    assert learning_quotient(noise, label, time=times).q == approx(0, abs=0.02)
