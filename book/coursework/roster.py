@@ -7,8 +7,7 @@ importgradeslib.php and gradingtable.php, and Blackboard's help page on working 
 import math
 import re
 from collections import defaultdict
-from itertools import chain
-from os.path import commonprefix
+from itertools import chain, takewhile
 from pathlib import Path
 from unicodedata import normalize
 
@@ -167,7 +166,13 @@ class Roster:
         """A set's files, and those of no set. None holds those of no row."""
         files: dict[int | None, list[Submission]] = defaultdict(list)
         ids = [one.sender.id for one in found if one.set_name == name]
-        shared = commonprefix([each for each in ids if each]).count("_")
+        # How many parts, each ending in "_", all of those begin with.
+        by_place = zip(
+            *(each.split("_")[:-1] for each in ids if each), strict=False
+        )
+        shared = len(
+            list(takewhile(lambda parts: len(set(parts)) == 1, by_place))
+        )
         for one in found:
             if one.set_name in (name, ""):
                 places: list[int | None] = [*self._places_of(one, shared)]

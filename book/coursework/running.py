@@ -106,6 +106,7 @@ def run_cells(sources: list[str], time_limit: float) -> list[Outcome]:
         startup_timeout=START_LIMIT,
         iopub_timeout=GRACE,
         shutdown_kernel="immediate",
+        record_timing=False,
         log=logging.Logger("unheard", logging.CRITICAL),
     )
     runner.nb = new_notebook(cells=[new_code_cell()])

@@ -24,7 +24,7 @@ assert (shore["cobbles"] == (shore["ground"] >= 7)).all()
     "problem-set-2": """
 assert close(shuffled_bands(0.01), [0.89, 0.66, 0.05], 0.005)
 assert close([score["Q"] for score in scores.values()], [0.5, 0.5, 0.5, 0.8, 0.5, 0.55], 0.05), scores
-assert close(scores["climate", "blocks"], {"Q": 0.5, "low": 0.35, "high": 0.65}, 0.03), scores
+assert close(scores["climate", "blocks"], {"Q": 0.5, "low": 1 / 3, "high": 2 / 3}, 0.03), scores
 """,
     "problem-set-3": """
 assert close(both["q"], [0.2, 0.19], 0.02) and close(both["behind"], [0, 0.01], 0.005), both
