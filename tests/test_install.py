@@ -15,7 +15,7 @@ from learnq import datasets
 from learnq.book import check
 
 print(learnq.__file__)
-for name in datasets.__all__:
+for name in dir(datasets):
     if name.startswith(("load_", "make_")):
         assert len(getattr(datasets, name)())
 assert (datasets.load_loans()["outcome"] == "default").sum() == 5
