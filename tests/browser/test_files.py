@@ -65,7 +65,7 @@ def test_figures_have_real_alt_text_and_buttons_follow_the_settings(name):
 
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_every_figure_and_slider_has_a_caption(name):
-    images = parsed(name).select("article .cell_output img:not(.learnq-report img)")
+    images = parsed(name).select("article .cell_output img")
     assert images
     assert [image["alt"] for image in images if not image.css.closest("figure:has(figcaption)")] == []
 

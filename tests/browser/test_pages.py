@@ -114,10 +114,3 @@ def test_on_a_phone_the_first_table_of_posteriors_is_seen_whole(visit):
     open_everything(page)
     table = page.locator("article .text_html:has(th:text('posterior'))").first
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
-
-
-def test_the_report_in_a_chapter_takes_the_dark_themes_colours(visit):
-    page = visit("book/12-your-own-table", theme="dark", maths=False)
-    box = page.locator(".text_html:has(.learnq-report)")
-    expect(box).to_have_css("background-color", "rgba(0, 0, 0, 0)")
-    expect(box).to_have_css("color", page.evaluate("getComputedStyle(document.body).color"))
