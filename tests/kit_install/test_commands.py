@@ -101,6 +101,8 @@ def test_a_new_kit_replaces_an_older_learnq(kit, wheels_version, tmp_path):
     [details] = kit.glob(".venv/**/site-packages/learnq-*.dist-info/METADATA")
     text = details.read_text("utf-8").replace(f"Version: {wheels_version}", "Version: 1.0.0")
     details.write_text(text, "utf-8")
+    record = details.with_name("RECORD")  # by which pip removes the older one, this folder included
+    record.write_text(record.read_text("utf-8").replace(f"-{wheels_version}.", "-1.0.0."), "utf-8")
     details.parent.rename(details.parent.with_name("learnq-1.0.0.dist-info"))
     with open_kit(kit, tmp_path) as server:
         assert version_in_the_terminal(*server) == wheels_version
