@@ -14,8 +14,8 @@ from learnq._tables.problem import Problem
 def study_models(problem: Problem) -> dict[str, TypedEstimator]:
     """The default, and then its rivals. They are unfitted, and the cross-validation gives them its seed."""
     if problem.amounts is not None:
-        rivals = {"ridge regression": methods.ridge, "boosted trees": methods.boosted_trees}
-        return {name: TableRegressor(one) for name, one in ({"stacking": methods.stacking} | rivals).items()}
+        stack, ridge, trees = map(TableRegressor, (methods.stacking, methods.ridge, methods.boosted_trees))
+        return {"stacking": stack, "ridge regression": ridge, "boosted trees": trees}
     models: dict[str, TypedEstimator] = {"kernels": KernelBayesClassifier(random_state=None)}
     models["logistic regression"] = TableClassifier(methods.logistic_regression)
     models["boosted trees"] = TableClassifier(methods.boosted_trees)

@@ -94,7 +94,7 @@ def described(error: Exception) -> str:
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == str(FILE)]
     message = str(error)
-    if isinstance(error, SyntaxError) and error.filename == str(FILE):
+    if isinstance(error, SyntaxError) and error.filename == str(FILE) and error.lineno:
         lines, message = [error.lineno], error.msg
     place = f" at line {lines[-1]} of {FILE}" if lines else ""
     return f"{type(error).__name__}{place}: {message}".rstrip(".: ") + "."
