@@ -103,7 +103,7 @@ def test_a_page_in_the_dark_theme_is_printed_dark_on_white(visit):
       Object.assign(document.documentElement.dataset, { mode: "dark", theme: "dark" });
       const style = (selector) => getComputedStyle(document.querySelector(selector));
       addEventListener("beforeprint", () => {
-        window.printed = [style("article p:not([class])").color, style("article .cell_output img").filter];
+        window.printed = [style("article section > p:not([class])").color, style(".cell_output img").filter];
       });
     }""")
     page.pdf(page_ranges="1")
