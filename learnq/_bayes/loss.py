@@ -1,15 +1,9 @@
-"""Cross-entropy and entropy, in nats (chapter 7)."""
+"""Cross-entropy, in nats (chapter 7). The baseline loss L0 is `scipy.stats.entropy` of the prior."""
 
 import numpy as np
-from scipy.special import entr
 
 # A model that rules out the true class has an infinite loss. Like scikit-learn, we stop at this.
 SMALLEST_PROBABILITY = float(np.finfo(float).eps)
-
-
-def entropy(shares: np.ndarray) -> float:
-    """The baseline loss L0 (equation 7.4)."""
-    return float(entr(shares).sum())
 
 
 def row_losses(posterior: np.ndarray, codes: np.ndarray) -> np.ndarray:

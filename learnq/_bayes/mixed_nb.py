@@ -13,7 +13,7 @@ from learnq._bayes.counting import check_alpha
 from learnq._bayes.kde import Density
 from learnq._support.notes import Note, announce, listed, warning
 from learnq._tables.columns import MANY_LEVELS, MISSING, Column
-from learnq._tables.frames import require_columns
+from learnq._tables.frames import factorize, require_columns
 from learnq._tables.measurements import finite_or_missing, outlier_notes, refuse_huge, spread_of
 from learnq._tables.parsing import Context
 
@@ -157,7 +157,7 @@ def _decide_kinds(frame: pd.DataFrame, kinds: Any) -> tuple[dict[Hashable, str],
             notes += column_notes
             kind = kind or _usual_kind(values, column, read)
         if kind == "categorical":
-            column = Column.of_categories(values)
+            column = Column(name, levels=factorize(values)[1])
         elif not column.is_number:
             column = Column.of_numbers(values)
         decided[name] = kind

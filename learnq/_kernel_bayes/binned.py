@@ -71,9 +71,8 @@ class _Grid:
     def __init__(self, sample: Sample, columns: View, merges: list[np.ndarray], expected: np.ndarray) -> None:
         self.sample, self.columns, self.merges, self.expected = sample, columns, merges, expected
         self.shape = tuple(int(into[-1]) + 1 for into in merges)
-        self.cells = np.zeros(len(sample.codes), dtype=np.intp)
-        for j, into, size in zip(columns, merges, self.shape, strict=True):
-            self.cells = self.cells * size + into.take(sample.bins[j])
+        places = [into.take(sample.bins[j]) for j, into in zip(columns, merges, strict=True)]
+        self.cells = np.ravel_multi_index(places, self.shape)
         self.both = np.concatenate([sample.one_hot, expected])
         self.totals = self._totals(self.cells, self.both * sample.repeats)
         of_blocks = [self._totals(self.cells[block], self.both[:, block]) for block in sample.blocks]

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.stats import entropy
 
 from learnq._bayes.base import BayesClassifier
-from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.binned import BinnedTerm
 from learnq._kernel_bayes.joint import MOST_REFERENCES
 from learnq._kernel_bayes.sample import Features, Sample
@@ -135,7 +135,7 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
         if len(rows) > MOST_REFERENCES and any(term.kind == "joint" for term in search.model.terms):
             notes.append(f"The joint kernel compares each row with a subsample of {MOST_REFERENCES:,} rows.")
         if search.is_limited:
-            notes.append("To limit the work, parts of the search look only at columns that show promise.")
+            notes.append("To limit the work, the search skips slow terms, or columns that show no promise.")
         return search, notes
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -176,7 +176,7 @@ def column_q(problem: Problem, column: int) -> float:
     """One column's Q by leaving one row out, from a single fit. It is 0 if chance could explain it."""
     with one_thread():
         model = Search(Sample(Features([problem.typed[column]]), problem.codes, problem.groups)).model
-    return 1 - model.left_out_loss / entropy(class_shares(problem.codes)) if model.terms else 0.0
+    return 1 - model.left_out_loss / entropy(np.bincount(problem.codes)) if model.terms else 0.0
 
 
 def _originals(X: TypedRows, codes: np.ndarray, groups: np.ndarray) -> np.ndarray | None:

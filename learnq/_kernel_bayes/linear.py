@@ -44,11 +44,10 @@ class LinearTerm(Term):
         return self.coefficients @ points(self.tables, bins).T + self.intercepts
 
 
-def linear_candidates(sample: Sample, columns: list[int]) -> list[Candidate]:
+def linear_candidates(sample: Sample, columns: list[int]) -> list[Candidate | None]:
     """The discriminant on the columns' ranks and on their values, and logistic regression halfway between."""
     found = [linear_candidate(sample, columns, DISCRIMINANT, scale, SHRINKAGE) for scale in ("rank", "value")]
-    found.append(linear_candidate(sample, columns, LOGISTIC, "halfway", RIDGE_PENALTIES))
-    return [candidate for candidate in found if candidate]
+    return [*found, linear_candidate(sample, columns, LOGISTIC, "halfway", RIDGE_PENALTIES)]
 
 
 def linear_candidate(

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import logit
+from scipy.stats import entropy
 
-from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.direction import Direction, logarithm
 from learnq._kernel_bayes.sample import Sample
 from learnq._kernel_bayes.single_index import SingleIndex, significant, without_weakest
@@ -64,7 +64,7 @@ class Pursuit:
         classes = np.arange(len(expected))[int(len(expected) == 2) :]
         residuals, variances = (self.one_hot - expected)[classes], (expected * (1 - expected))[classes]
         scaled = residuals / np.sqrt(variances.sum(axis=1, keepdims=True) + 1)
-        baseline_loss = len(expected.T) * entropy(self.sample.prior)
+        baseline_loss = len(expected.T) * entropy(self.sample.prior[:, 0])
         least_gain = max(LEAST_EXCESS + 2 * self.sample.column_penalty, least_q * baseline_loss)
         best, most = None, LEAST_EXCESS
         for start in [*self._differences(), *self._fitted_starts(classes, scaled)]:

@@ -45,7 +45,7 @@ class Search:
         varied = [j for j, axis in enumerate(sample.axes) if np.count_nonzero(axis.counts) > 1]
         self.singles = {j: binned_candidate(sample, (j,)) for j in varied}
         self.alone = [*self.singles.values(), *(words_candidate(sample, j) for j in sample.features.texts)]
-        self.is_limited = len(self.alone) > MOST_COLUMNS  # whether some step passes over some columns
+        self.is_limited = len(self.alone) > MOST_COLUMNS  # whether some step passes over columns or terms
         self.tried = self._search(varied, self.alone)
         self.model = self._averaged(self.tried, varied)
 
@@ -121,7 +121,8 @@ class Search:
             columns = _columns_of(singles)  # not the best-looking columns, whose sampling errors would add up
             self.is_limited = True
         found = linear_candidates(self.sample, columns) if len(columns) > 1 else []
-        return [candidate for candidate in found if candidate.gain > WEIGHT_PENALTY]
+        self.is_limited |= not all(found)
+        return [candidate for candidate in found if candidate and candidate.gain > WEIGHT_PENALTY]
 
     def _interactions(self, base: Pool, columns: list[int], least_q: float = 0) -> list[Pool]:
         """Pairs and directions can each mimic the other, so both start from the same model."""

@@ -7,6 +7,7 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import normalize
 from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
@@ -91,7 +92,7 @@ def population_posterior(in_sample: Model, problem: Problem, train: Any, weights
     totals = np.bincount(codes, weights)
     factors = totals / np.bincount(codes)
     if np.allclose(weights / factors[codes], 1):  # the class alone decides the weight
-        return lambda rows: _normalised(in_sample(rows) * factors)
+        return lambda rows: normalize(in_sample(rows) * factors, "l1")
 
     # Weights are products of chances, so their logarithms suit a regression, on the class and the columns.
     cases = Cases(train, np.log(weights), np.ones(len(train)), np.arange(len(train)), seed)
@@ -108,9 +109,5 @@ def population_posterior(in_sample: Model, problem: Problem, train: Any, weights
     # Calibration in the large, by iterative scaling: each class's predicted total must be its weighted total.
     trained, factors = joint(train), np.ones(len(totals))
     for _ in range(20):
-        factors *= totals / np.maximum(weights @ _normalised(trained * factors), totals / 10)
-    return lambda rows: _normalised(joint(rows) * factors)
-
-
-def _normalised(joint: np.ndarray) -> np.ndarray:
-    return joint / joint.sum(axis=1, keepdims=True)
+        factors *= totals / np.maximum(weights @ normalize(trained * factors, "l1"), totals / 10)
+    return lambda rows: normalize(joint(rows) * factors, "l1")

@@ -54,8 +54,7 @@ class CrossValidation:
 
     def with_problem(self, problem: Problem, cv: Any = None) -> "CrossValidation":
         """New folds, for a table whose rows, labels, groups or times have changed."""
-        if cv is None:
-            cv = self.cv if self.may_change_folds else 5
+        cv = cv or (self.cv if self.may_change_folds else 5)
         folds, notes = make_folds(problem, cv, self.random_state)
         return replace(self, problem=problem, folds=folds, notes=(*problem.notes, *notes))
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
+from scipy.stats import entropy
 
-from learnq._bayes.loss import entropy
 from learnq._kernel_bayes.words import SMOOTHING, word_log_ratios
 from learnq._questions.importance import quick_scores, rank_columns
 from learnq._quotient.crossval import CrossValidation

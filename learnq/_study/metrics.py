@@ -10,7 +10,6 @@ from sklearn.metrics import roc_auc_score
 
 from learnq._quotient.baseline import Baseline
 from learnq._quotient.heldout import HeldOut
-from learnq._support.notes import significant
 
 N_BANDS = 5
 MODEL, ALL, NONE = "model", "treat all", "treat none"
@@ -127,10 +126,6 @@ def cheapest_alternative(policies: pd.DataFrame) -> tuple[str, pd.Series]:
     name = policies["cost"].drop(MODEL).idxmin()
     words = {ALL: "acting on every case", NONE: "acting on none", IN_USE: "the model in use"}
     return words.get(name, "the model in use, once recalibrated"), policies.loc[name]
-
-
-def money(amount: float) -> str:
-    return significant(amount) if amount else "0"
 
 
 def _mean_with_interval(values: np.ndarray, baseline: Baseline) -> tuple[float, float, float]:

@@ -11,8 +11,8 @@ from learnq._diagnostics import Leak
 from learnq._diagnostics.suspects import MODERATE, STRONG
 from learnq._inference.interval import SIGNIFICANCE, rows_to_size
 from learnq._quotient.heldout import HeldOut
-from learnq._study.metrics import Costs, cheapest_alternative, money
-from learnq._support.notes import listed
+from learnq._study.metrics import Costs, cheapest_alternative
+from learnq._support.notes import listed, significant
 from learnq._tables.amounts import REGRESSION
 from learnq._tables.problem import Problem
 
@@ -79,8 +79,8 @@ def decide(doubts: list[str], verdict: str, q: float, costs: Costs, policies: An
 def _by_the_money(costs: Costs, policies: pd.DataFrame) -> Advice:
     name, other = cheapest_alternative(policies)
     low, high = other["extra_low"], other["extra_high"]
-    running = f", and costs {money(costs.running)} to run" if costs.running else ""
-    saving = f"Compared with {name}, a model saves {money(low)} to {money(high)} a case{running}."
+    running = f", and costs {significant(costs.running)} to run" if costs.running else ""
+    saving = f"Compared with {name}, a model saves {significant(low)} to {significant(high)} a case{running}."
     if low > costs.running:
         return BUILD, f"{saving} Act on each case whose probability is {costs.threshold:.3g} or more."
     if high <= costs.running:

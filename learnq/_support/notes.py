@@ -105,7 +105,7 @@ def counted(number: int, noun: str) -> str:
 def significant(value: float) -> str:
     """Write an amount to three significant figures, as 0.0123 or 45,700."""
     rounded = float(f"{value:.3g}")
-    return f"{rounded:,.0f}" if 100 <= abs(rounded) < 1e15 else f"{rounded:#.3g}"
+    return f"{rounded:z,.0f}" if 100 <= abs(rounded) < 1e15 or rounded == 0 else f"{rounded:#.3g}"
 
 
 def printable(text: object) -> str:

@@ -83,11 +83,6 @@ class Column:
         middle = int(np.sort(values.dropna().to_numpy())[values.count() // 2])
         return cls(values.name, origin=middle if abs(middle) > _EXACT_UP_TO // 2 else 0)
 
-    @classmethod
-    def of_categories(cls, values: pd.Series) -> "Column":
-        """Read a column as categories, whatever its type."""
-        return cls(values.name, factorize(values)[1])
-
     @property
     def is_number(self) -> bool:
         return self.levels is None and self.order is None

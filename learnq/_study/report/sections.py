@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from learnq._study.findings import Findings, Judgement
-from learnq._study.metrics import bands, cheapest_alternative, money
+from learnq._study.metrics import bands, cheapest_alternative
 from learnq._study.report.render import Section, Table
 from learnq._study.verdict import NO_SIGNAL, TOO_FEW_ROWS
 from learnq._support.notes import counted, first_few, listed, significant, texts
@@ -56,10 +56,10 @@ def _money(study: Judgement, table: pd.DataFrame) -> list:
         f"The aim is to treat, or act on, the cases with {_positive(study)}. A false alarm costs "
         f"{costs.false_alarm:,.10g} and a miss {costs.miss:,.10g}, so it pays to treat a case whose "
         f"probability is {percent(costs.threshold)} or more. Compared with {name}, that saves "
-        f"{money(other['extra'])} a case."
+        f"{significant(other['extra'])} a case."
     )
-    columns = {"treated": _cells(table["treated"], percent), "cost a case": _cells(table["cost"], money)}
-    return [terms, Table("Policy", columns | _interval(table, "cost", money), table["cost"])]
+    cost = {"cost a case": _cells(table["cost"], significant)} | _interval(table, "cost", significant)
+    return [terms, Table("Policy", {"treated": _cells(table["treated"], percent)} | cost, table["cost"])]
 
 
 def _comparison(found: dict[str, Any]) -> str:
