@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from learnq._diagnostics.copies import propose_copies
-from learnq._diagnostics.count_column import count_notes
 from learnq._diagnostics.drift import propose_time
 from learnq._diagnostics.leaks import leak_shapes
 from learnq._diagnostics.persons import propose_people
@@ -35,8 +34,6 @@ def choose_folds(crossval: CrossValidation, score: Score) -> Choice:
     """Folds that test on new cases. Each screen starts from the folds that the last one left."""
     choice = first = Choice(crossval, score(crossval))
     if crossval.independent or crossval.is_resubstitution or first.heldout.q < LEAST_Q:
-        return first
-    if count_notes(crossval.problem):  # its rows may be kinds of case, whose order says nothing
         return first
     leaks = list(leak_shapes(crossval.problem))
     # People come first, since a table that is sorted by person would otherwise pass for one in time order.

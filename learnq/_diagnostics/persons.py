@@ -14,8 +14,9 @@ from learnq._support.notes import Note, listed, warning
 from learnq._tables.problem import Problem
 from learnq._tables.typed import TypedColumn
 
-FEWEST_PEOPLE, FEW_ROWS = 12, 20
+FEWEST_PEOPLE, FEW_ROWS, FEW_TERMS = 12, 20, 3
 LEAST_CORRELATION = 0.03  # a fainter likeness adds too little to Q to matter
+NEARLY_ALL = 0.9  # of the label's variance: values that explain so much each have a label of their own
 MOST_TRIED = 3  # keys, since each may cost an estimate
 
 
@@ -25,8 +26,9 @@ def propose_people(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Pr
         return
     rows = some_rows(problem)
     cases, columns = problem.with_rows(rows), [*problem.typed, *problem.dropped]
-    label = centred_label(cases)
-    found = [(_likeness(_key(one.take(rows)), label), one) for one in columns]
+    # Where all grow alike, as children do, a person's own level shows only in the residuals.
+    labels = centred_label(cases), residuals(cases, leaks, most_terms=FEW_TERMS)
+    found = [(max(_likeness(_key(one.take(rows)), label) for label in labels), one) for one in columns]
     found = sorted((pair for pair in found if pair[0] > 0), key=lambda pair: -pair[0])
     keys = [(one, _key(one)) for likeness, one in found if _names_people(one, likeness, problem, rows)]
     # A panel lists the same people in the same order in every wave, whether or not it names them.
@@ -36,8 +38,6 @@ def propose_people(problem: Problem, leaks: Collection[Hashable]) -> Iterator[Pr
         names = () if column is None else (column.column.name,)
         # A category's means would explain the very likeness that is in question. A number's trend is fair.
         own = names if column is not None and column.column.levels is not None else ()
-        if not _likeness(key[rows], label):
-            continue
         if not _likeness(key[rows], residuals(cases, [*leaks, *own], most_terms=key.max() // 3)):
             continue
         if grouped := regrouped(problem, np.where(key < 0, -1 - problem.rows, key)):
@@ -97,12 +97,17 @@ def _names_people(column: TypedColumn, likeness: float, problem: Problem, rows: 
         return True  # it was dropped, so no honest effect of its own is at stake
     n_people, rows_each = np.sum(sizes > 1), np.median(sizes)
     is_balanced = sizes.var() < rows_each / 4  # far more even than chance: each was followed by design
-    # Somebody with many rows shows as a person by traits that stay the same, or by a label that does.
     others = (ranks(one.values[rows])[:, None] for one in problem.typed if one is not column)
-    has_traits = rows_each < n_people and any(_likeness(key[rows], other) > 0.5 for other in others)
-    is_personal = rows_each < min(n_people / 3, FEW_ROWS) or has_traits or likeness > 0.5
+    n_traits = sum(_likeness(key[rows], other) > 0.5 for other in others)  # columns that stay the same
+    if rows_each >= n_people:
+        # A few values, such as a town's districts or the months, may well say much about the label.
+        label = ranks(problem.targets)[rows, None]
+        explained = pd.Series(label[:, 0]).groupby(key[rows]).transform("mean").var() / label.var()
+        fixes_label = explained > NEARLY_ALL and _likeness(key[rows], label) > 0.5  # and not by a trend
+        return bool(fixes_label or (is_balanced and n_traits > 1 and n_people > FEWEST_PEOPLE))
+    is_personal = rows_each < min(n_people / 3, FEW_ROWS) or n_traits > 0 or likeness > 0.5
     has_much_to_recall = n_people * likeness >= FEWEST_PEOPLE
-    return bool((is_personal and has_much_to_recall) or (is_balanced and rows_each < n_people))
+    return bool((is_personal and has_much_to_recall) or is_balanced)
 
 
 def _has_fractions(column: TypedColumn) -> bool:
