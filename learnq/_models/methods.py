@@ -75,24 +75,29 @@ def logistic_regression(cases: Cases) -> Model:
 def boosted_trees(cases: Cases, max_features: float = 0.5) -> Model:
     """They stop when the loss of a random tenth of the cases no longer falls.
 
-    With groups that tenth would share people or days with the rest, so an inner fold says when to stop.
+    With groups that tenth shares people or days with the rest, and stops them too late. So an inner fold
+    says how many of those rounds to keep.
     """
+    output = "predict" if cases.y.dtype.kind == "f" else "predict_proba"
+    trees = _booster(cases, max_features)
+    if INNER_FOLDS <= len(np.unique(cases.groups)) < len(cases.y):
+        train, test = next(cases.folds())
+        by_round = getattr(train.fit(_booster(train, max_features)), f"staged_{output}")(cases.inputs[test])
+        trees.early_stopping, trees.max_iter = False, 1 + np.argmin([*map(cases.take(test).loss, by_round)])
+    return getattr(cases.fit(trees), output)
+
+
+def _booster(cases: Cases, max_features: float) -> Any:
+    sizes = np.array([len(cases.y)]) if cases.y.dtype.kind == "f" else np.bincount(cases.y)
     if cases.y.dtype.kind == "f":
-        sizes, output = np.array([len(cases.y)]), "predict"
         trees = ensemble.HistGradientBoostingRegressor(max_features=max_features)
     else:  # the penalty is added to a class's Hessian, which falls with its share
-        sizes, output = np.bincount(cases.y), "predict_proba"
         trees = ensemble.HistGradientBoostingClassifier(l2_regularization=10 / len(sizes))
     can_stop = bool(sizes.min() >= 2 and len(cases.y) >= 10 * max(10, len(sizes)))  # a tenth has every class
     # Long steps on small trees score as well as short ones. A round has a tree for each class.
     trees.set_params(learning_rate=0.15, max_leaf_nodes=12, min_samples_leaf=10, random_state=cases.seed)
     trees.set_params(max_iter=min(200, 4000 // len(sizes)) if can_stop else 25, early_stopping=can_stop)
-    trees.set_params(n_iter_no_change=6, tol=1e-4 if len(sizes) <= 2 else 3e-4 * len(sizes))
-    if INNER_FOLDS <= len(np.unique(cases.groups)) < len(cases.y):
-        train, test = next(cases.folds())
-        by_round = getattr(train.fit(trees.set_params(early_stopping=False)), f"staged_{output}")
-        trees.max_iter = 1 + np.argmin([*map(cases.take(test).loss, by_round(cases.inputs[test]))])
-    return getattr(cases.fit(trees), output)
+    return trees.set_params(n_iter_no_change=6, tol=1e-4 if len(sizes) <= 2 else 3e-4 * len(sizes))
 
 
 def extra_trees(cases: Cases) -> Model:

@@ -1,5 +1,6 @@
 """What a study is asked, checked before any model is fitted."""
 
+from dataclasses import replace
 from typing import Any
 
 from learnq._quotient.crossval import set_up
@@ -13,7 +14,8 @@ from learnq._tables.labels import names_a_column, values_of
 from learnq._tables.prepare import refuse_two_roles
 from learnq._tables.problem import Problem
 
-# Processes take a second or two to start, which a table of so many cells repays. There are five folds.
+# Processes take a second or two to start, which a table of so many cells repays, and so does the stack for
+# an amount. There are five folds.
 WORTH_SHARING, MOST_WORKERS = 40_000, 5
 
 
@@ -36,9 +38,10 @@ class Request:
 
         costs, running = options.pop("costs"), options.pop("running_cost")
         self.costs: Any = None if costs is None and not running else Costs.of(costs, running)
-        if options.get("n_jobs") is None and WORTH_SHARING < frame.size < SMALL_TABLE:
-            options["n_jobs"] = min(allowed_threads(), MOST_WORKERS)  # each fit keeps to one thread
         self.crossval, self.positive = set_up(frame, y, drop=drop, **options), positive
+        is_slow = frame.size > WORTH_SHARING or self.crossval.problem.amounts is not None
+        if is_slow and self.crossval.n_jobs is None and frame.size < SMALL_TABLE:  # a fit keeps to one thread
+            self.crossval = replace(self.crossval, n_jobs=min(allowed_threads(), MOST_WORKERS))
         _check_positive(self.crossval.problem, positive, costs is not None)
         if self.in_use is not None:
             refuse_unusable(self.in_use, self.crossval.problem)

@@ -81,8 +81,8 @@ def assess(
         The predictions of a model in use: probabilities, scores, classes or amounts. They do not predict,
         and they fill ``comparison``.
     n_jobs : int, optional
-        Processes to share the fits. By default a table of 40,000 to a million cells uses up to five, but
-        no more than NumPy may use threads. The result is the same for any number.
+        Processes to share the fits. By default a table of 40,000 to a million cells, or a smaller one with
+        an amount, uses up to five, but no more than NumPy may use threads. The result is always the same.
 
     Returns
     -------
