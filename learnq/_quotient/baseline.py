@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
@@ -187,7 +187,8 @@ def _latest(times: Any, now: int, share: float) -> np.ndarray:
     return (min(now - share * (now - times.min()), times[times < now].max()) <= times) & (times < now)
 
 
-def recent_sizes(problem: Problem, folds: Sequence[Fold], now: int) -> np.ndarray:
-    """Each class's cases in the past that the baseline goes by, or half a case if it has none."""
-    known = _latest(problem.times, now, _best_share(problem, folds))
-    return np.bincount(problem.codes[known], problem.cases[known], len(problem.classes)).clip(0.5)
+def recent_rows(problem: Problem, folds: Sequence[Fold], test: np.ndarray) -> np.ndarray:
+    """The latest rows, from which the baseline answers for these. None are, if it goes by the whole past."""
+    times, share = cast(np.ndarray, problem.times), _best_share(problem, folds)
+    now = times[test].min()
+    return np.flatnonzero(share < 1 and now > times.min() and _latest(times, now, share))

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import dummy
+from sklearn.preprocessing import normalize
 
 from learnq._bayes.loss import SMALLEST_PROBABILITY
 from learnq._models import default_model, others
-from learnq._quotient.baseline import Baseline, losses_of, recent_sizes
+from learnq._quotient.baseline import Baseline, losses_of, recent_rows
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.folds import Fold, seeded_splitter
 from learnq._quotient.heldout import HeldOut
@@ -20,7 +21,7 @@ from learnq._support.notes import Note, counted, each, listed, warning
 from learnq._support.progress import run_each
 from learnq._support.threads import threads_for
 from learnq._tables.inputs import TypedEstimator, TypedRows, with_uniform_names
-from learnq._tables.problem import Problem, draw, relative
+from learnq._tables.problem import TO_FIT, Problem, draw, relative
 
 Predict = Callable[[np.ndarray], np.ndarray]  # from rows of the table to a row of predictions for each
 
@@ -33,7 +34,7 @@ class Training:
         self.offered, self.rows, self.notes = train, train, []
         weights = None if problem.weights is None else problem.weights[train]
         if most is not None:
-            self.rows, weights = draw(problem, train, most, seed)
+            self.rows, weights = draw(problem, train, most, seed, TO_FIT if problem.amounts is None else 0)
             text = f"Each fit used a random subsample of about {most:,} cases; every test case is scored."
             self.notes = [Note(text)] if problem.cases[train].sum() > most else []
         self.weights = None if weights is None else relative(weights)
@@ -147,21 +148,39 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
         known = fitted.classes_ if hasattr(fitted, "classes_") else np.unique(y)  # maybe not in our order
         return predictions if is_amount else predictions[:, np.argsort(pd.Index(labels).get_indexer(known))]
 
+    def predictor(fitted: Any) -> Predict:
+        own: Predict = partial(predict, fitted)
+        if lost_weights is not None:
+            own = others.population_posterior(own, problem, rows, lost_weights, seed)
+        follows_level = problem.times is not None and isinstance(estimator, TypedEstimator)
+        return partial(_at_recent_level, own, crossval, problem.codes[rows]) if follows_level else own
+
     def without(column: int) -> Predict | None:
         smaller = model.without(column)
-        return None if smaller is model else partial(predict, smaller)
+        return None if smaller is model else predictor(smaller)
 
     y = problem.targets[rows] if is_amount else labels[problem.codes[rows]]
     _train(model, inputs(rows), y, problem, training)
-    if problem.times is not None and hasattr(model, "prior_weight_"):
-        # Where the default falls back on a prior, it takes the baseline's, or noise would score below 0.
-        recent = recent_sizes(problem, crossval.folds, problem.times[training.offered].max() + 1)
-        model.class_prior_ *= (recent[model.classes_] / model.class_prior_) ** model.prior_weight_
     notes = tuple(map(Note, getattr(model, "notes_", ())))
-    if lost_weights is not None:
-        corrected = others.population_posterior(partial(predict, model), problem, rows, lost_weights, seed)
-        return Fit(model, corrected, notes)
-    return Fit(model, partial(predict, model), notes, without if hasattr(model, "without") else None)
+    is_quick = hasattr(model, "without") and lost_weights is None
+    return Fit(model, predictor(model), notes, without if is_quick else None)
+
+
+def _at_recent_level(predict: Predict, crossval: CrossValidation, trained: Any, test: np.ndarray) -> Any:
+    """A forecaster's intercept correction: move the predictions by their mean error on the latest rows.
+
+    The baseline knows the label's recent level. A model that did not would lose more by that than its
+    columns gain, and Q would hide them.
+    """
+    problem, recent = crossval.problem, recent_rows(crossval.problem, crossval.folds, test)
+    if len(recent) == 0:
+        return predict(test)
+    mass = problem.mass[recent] * problem.cases[recent].sum() / problem.mass[recent].sum()
+    if problem.amounts is not None:
+        return predict(test) + np.average(problem.amounts[recent] - predict(recent)[:, 0], weights=mass)
+    observed = np.bincount(problem.codes[recent], mass, len(problem.classes))[np.unique(trained)]
+    # As in the baseline, a class that those rows lack gets half a case.
+    return normalize(predict(test) * observed.clip(0.5) / (mass @ predict(recent)).clip(0.5), "l1")
 
 
 def _seeded(model: Any, seed: int | None) -> Any:

@@ -11,7 +11,7 @@ from learnq._models import study_models
 from learnq._quotient.crossval import CrossValidation
 from learnq._quotient.heldout import HeldOut, difference
 from learnq._quotient.scoring import score
-from learnq._support.notes import Note
+from learnq._support.notes import Note, texts
 
 KERNELS, TREES, BOTH = "kernels", "boosted trees", "kernels and trees"
 SMALL_STEP = 0.02  # of Q, from half the rows to all of them
@@ -45,11 +45,8 @@ def leader(estimates: Estimates) -> str:
 def rival_notes(estimates: Estimates) -> list[Note]:
     """What the rivals left out, and whether one of them still saw more than the default estimator."""
     (default, own), *rivals = estimates.items()
-    makers: dict[str, list[str]] = {}
-    for name, heldout in rivals:
-        for note in set(heldout.notes) - set(own.notes):
-            makers.setdefault(note.text, []).append(name)
-    notes = [Note(f"For {', '.join(names)}: {text}") for text, names in sorted(makers.items())]
+    theirs = texts(note for _, heldout in rivals for note in heldout.notes if note not in own.notes)
+    notes = [Note(f"For the other models: {text}") for text in theirs]
     if difference(estimates[leader(estimates)], own)[1] > 0:
         notes.append(Note(f"The columns are ranked with {default}, which misses some of what was found."))
     return notes
@@ -58,10 +55,8 @@ def rival_notes(estimates: Estimates) -> list[Note]:
 def growth(crossval: CrossValidation, name: str, whole: HeldOut) -> dict[int, HeldOut]:
     """One model's estimate from half of the cases that it trained on, and from all of them."""
     is_default = name == next(iter(study_models(crossval.problem)))
-    n_whole = min(crossval.training_cases, 50_000 if is_default else _rival_cases(crossval))
-    halved = _halved(crossval)
-    if n_whole < crossval.training_cases or crossval.problem.counts is not None:
-        halved = crossval.limited(max(n_whole // 2, 1))
+    capped = crossval.limited(50_000 if is_default else _rival_cases(crossval))
+    n_whole, halved = capped.training_cases, _halved(crossval).limited((capped.most_cases or 0) // 2)
     half = estimate(halved, [KERNELS, TREES] if name == BOTH else [name])[name]
     return {min(halved.training_cases, n_whole - 1): half, n_whole: whole}
 

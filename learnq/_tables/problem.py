@@ -12,7 +12,8 @@ from learnq._tables.frames import require_columns
 from learnq._tables.groups import likest_groups
 from learnq._tables.typed import TypedColumn
 
-RARE_SHARE = 0.1  # of a sample is kept for rare classes, which would otherwise vanish from it
+# In a sample, a rare class keeps at least this much of an equal share. A fit learns most from the rare cases.
+TO_CHECK, TO_FIT = 0.1, 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +103,7 @@ class Problem:
         )
 
 
-def draw(problem: Problem, rows: np.ndarray, most: int, seed: int | None) -> tuple[np.ndarray, np.ndarray]:
+def draw(problem: Problem, rows: np.ndarray, most: int, seed: int | None, least: float = TO_CHECK) -> tuple:
     """About `most` of these rows' cases, or all if there are no more, and the weight of each.
 
     A row comes once for each of its cases that is drawn, in the order given. The sample is systematic: the
@@ -112,14 +113,14 @@ def draw(problem: Problem, rows: np.ndarray, most: int, seed: int | None) -> tup
     cases, codes = problem.cases[rows], problem.codes[rows]
     weights = problem.mass[rows] / cases
     if cases.sum() > most:
-        fewest = RARE_SHARE * most / len(problem.classes)
-        chances = np.clip(fewest / np.bincount(codes, cases)[codes], most / cases.sum(), 1)
+        chances = np.minimum(least * most / len(problem.classes) / np.bincount(codes, cases)[codes], 1)
+        is_common = chances <= most / cases.sum()
+        chances[is_common] = (most - np.sum(cases * chances * ~is_common)) / cases[is_common].sum()
         rng = np.random.default_rng(seed)
         line = rng.permutation(len(rows))
         line = line[np.argsort(codes[line], kind="stable")]
         steps = np.floor(rng.random() + np.cumsum((cases * chances)[line]))
-        cases = np.empty_like(cases)
-        cases[line] = np.diff(steps, prepend=0)
+        cases = np.diff(steps, prepend=0).astype(int)[np.argsort(line)]
         weights = weights / chances
     return np.repeat(rows, cases), np.repeat(weights, cases)
 

@@ -109,11 +109,11 @@ def test_the_classifier_uses_time_as_the_folds_do():
         model = KernelBayesClassifier().fit(X.iloc[past], y[past], **time)
         return -model.predict_log_proba(X.iloc[future])[np.arange(len(future)), y[future].astype(int)]
 
-    # The folds also lean on the baseline's recent prior, which adds one constant to every row's log odds.
+    # The folds' intercept correction, which test_time.py checks, adds one constant to every row's log odds.
     in_folds = np.log(learning_quotient(X, y, time=day, cv=4).probabilities.loc[future].to_numpy())
     alone = KernelBayesClassifier().fit(X.iloc[past], y[past], time=past).predict_log_proba(X.iloc[future])
     shift = np.diff(in_folds - alone)
-    assert np.ptp(shift) < 1e-6 and abs(shift.mean()) < 0.2
+    assert np.ptp(shift) < 1e-6
     assert losses(time=past).mean() < losses().mean() - 0.05
 
 

@@ -160,3 +160,14 @@ def test_a_few_weights_that_decide_the_result_are_named():
     weights = np.where(np.arange(300) < 2, 149.0, 1.0)
     with pytest.warns(learnq.LearnqWarning, match="50% of 'sample_weight' is on 3 rows.*worth about 8"):
         learning_quotient(learnq.datasets.make_churn(n_rows=300), "outcome", sample_weight=weights)
+
+
+def test_counts_of_a_rare_class_give_about_what_the_written_out_rows_do():
+    """Clicks among a million views. A fit to a plain sample of them would see too few to learn from."""
+    rng = np.random.default_rng(0)
+    cells = pd.MultiIndex.from_product([[*"abcde"], [*"fghijk"], [*"lmnopqrstu"]]).to_frame(index=False)
+    clicks = rng.binomial(3000, expit(-4 + 0.5 * rng.normal(size=len(cells))))
+    table = pd.concat([cells.assign(y=1, n=clicks), cells.assign(y=0, n=3000 - clicks)], ignore_index=True)
+    written_out = table.loc[table.index.repeat(table["n"])].drop(columns="n")
+    expected = learning_quotient(written_out, "y", independent=True).q
+    assert learning_quotient(table, "y", counts="n").q == approx(expected, rel=0.2)

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 from sklearn.dummy import DummyClassifier
+from sklearn.metrics import d2_log_loss_score
 from sklearn.model_selection import KFold, TimeSeriesSplit
 from sklearn.naive_bayes import GaussianNB
 
@@ -126,3 +127,38 @@ def test_useless_columns_score_zero_against_a_baseline_that_follows_the_recent_p
     noise, times = rng.normal(size=(900, 2)), np.arange(900)
     assert learning_quotient(noise, label, time=times, estimator=DummyClassifier()).q < -0.3
     assert learning_quotient(noise, label, time=times).q == approx(0, abs=0.02)
+
+
+def shifted_level(seed=0, n_rows=1200):
+    """A column that matters throughout, and a level that jumps before any row is tested."""
+    rng = np.random.default_rng(seed)
+    return rng, rng.normal(size=(n_rows, 2)), np.where(np.arange(n_rows) < 300, -1.5, 1.5), np.arange(n_rows)
+
+
+def test_a_jump_in_an_amounts_level_does_not_hide_a_column():
+    rng, X, level, times = shifted_level()
+    result = learning_quotient(X, level + X[:, 0] + rng.normal(size=len(X)), time=times)
+    assert result.q == approx(0.5, abs=0.08)
+
+
+def test_a_jump_in_a_classs_share_does_not_hide_a_column():
+    rng, X, level, times = shifted_level()
+    risk = stats.logistic.cdf(level + 1.5 * X[:, 0])
+    label = rng.random(len(X)) < risk
+    truth = d2_log_loss_score(label[400:], risk[400:])
+    assert learning_quotient(X, label, time=times).q == approx(truth, abs=0.06)
+
+
+def test_useless_columns_score_zero_on_an_amount_that_drifts():
+    rng, X, level, times = shifted_level()
+    assert learning_quotient(X, level + rng.normal(size=len(X)), time=times).q == approx(0, abs=0.02)
+
+
+def test_the_correction_is_from_earlier_rows_alone():
+    rng, X, level, times = shifted_level()
+    amount = level + X[:, 0] + rng.normal(size=len(X))
+    last = set_up(X, amount, time=times).folds[-1][1]
+    changed = amount.copy()
+    changed[last] = rng.permutation(amount[last])  # which leaves the baseline its best length of past
+    first, second = (learning_quotient(X, y, time=times).predictions for y in (amount, changed))
+    assert first.to_numpy() == approx(second.to_numpy())
