@@ -152,6 +152,7 @@ class KernelBayesClassifier(TypedEstimator, BayesClassifier):
         smaller = copy(self)
         with one_thread():
             smaller._model = self._search.without({j for j, own in enumerate(self._owners) if own == column})
+        smaller.prior_weight_ = smaller._model.prior_weight
         return self if smaller._model is self._model else smaller
 
     @property

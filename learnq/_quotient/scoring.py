@@ -152,7 +152,9 @@ def fit(crossval: CrossValidation, estimator: Any, training: Training) -> Fit:
         own: Predict = partial(predict, fitted)
         if lost_weights is not None:
             own = others.population_posterior(own, problem, rows, lost_weights, seed)
-        follows_level = problem.times is not None and isinstance(estimator, TypedEstimator)
+        # In the caller's folds, a KernelBayesClassifier that found a signal scores as it would by hand.
+        is_exempt = not crossval.may_change_folds and getattr(fitted, "prior_weight_", 1) < 0.5
+        follows_level = problem.times is not None and isinstance(estimator, TypedEstimator) and not is_exempt
         return partial(_at_recent_level, own, crossval, problem.codes[rows]) if follows_level else own
 
     def without(column: int) -> Predict | None:

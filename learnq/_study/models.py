@@ -79,9 +79,7 @@ def _halved(crossval: CrossValidation) -> CrossValidation:
 def trend(half: HeldOut, whole: HeldOut) -> str:
     """Is Q still rising with more rows?"""
     _, low, high = difference(whole, half)
-    if high < SMALL_STEP:
-        return "level"
-    return "rising" if low > 0 else "unclear"
+    return "level" if high < SMALL_STEP else "rising" if low > 0 else "unclear"
 
 
 def with_intervals(estimates: dict[Any, HeldOut], index: str) -> pd.DataFrame:

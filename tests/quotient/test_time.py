@@ -162,3 +162,11 @@ def test_the_correction_is_from_earlier_rows_alone():
     changed[last] = rng.permutation(amount[last])  # which leaves the baseline its best length of past
     first, second = (learning_quotient(X, y, time=times).predictions for y in (amount, changed))
     assert first.to_numpy() == approx(second.to_numpy())
+
+
+def test_in_the_callers_folds_the_default_is_the_public_classifier():
+    rng, X, level, times = shifted_level()
+    label = rng.random(len(X)) < stats.logistic.cdf(level + 1.5 * X[:, 0])
+    by_hand = learnq.KernelBayesClassifier().fit(X[:900], label[:900], time=times[:900])
+    result = learning_quotient(X, label, time=times, cv=[(times[:900], times[900:])])
+    assert result.probabilities.to_numpy() == approx(by_hand.predict_proba(X[900:]))
