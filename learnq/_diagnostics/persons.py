@@ -71,12 +71,12 @@ def _likeness(key: np.ndarray, label: np.ndarray) -> float:
     It is measured against adjacent keys. A rounded measurement repeats too, but its labels are as alike
     from one value to the next as within one.
     """
-    by_key = pd.DataFrame(np.c_[label, (label**2).sum(axis=1)][key >= 0]).groupby(key[key >= 0])
-    sizes, totals = by_key.size().to_numpy(), by_key.sum().to_numpy()
+    _, places, sizes = np.unique(key[key >= 0], return_inverse=True, return_counts=True)
     if np.sum(sizes > 1) < FEWEST_PEOPLE:
         return 0.0
     # The mean product of two rows' labels, if they have the same key, and if they have adjacent ones.
-    sums, squares = totals[:, :-1], totals[:, -1]
+    sums = np.column_stack([np.bincount(places, output) for output in label[key >= 0].T])
+    squares = np.bincount(places, (label[key >= 0] ** 2).sum(axis=1))
     within = ((sums**2).sum(axis=1) - squares) / np.maximum(sizes * (sizes - 1), 1)
     across = np.pad((sums[1:] * sums[:-1]).sum(axis=1) / (sizes[1:] * sizes[:-1]), 1, mode="edge")
     excess, sizes = (within - (across[1:] + across[:-1]) / 2)[sizes > 1], sizes[sizes > 1]

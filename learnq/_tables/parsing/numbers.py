@@ -116,5 +116,5 @@ def _points_group(cells: pd.Series) -> set[bool]:
 
 def whole_if_possible(values: pd.Series) -> pd.Series:
     """Make 12 and 12.0 the same, since a workbook cannot tell them apart."""
-    whole = (values == np.floor(values)).all() and (values.abs() < EXACT_BELOW).all()
-    return values.astype("int64") if whole else values
+    whole = all((some == np.floor(some)).all() for some in (values.head(), values))  # most fail at once
+    return values.astype("int64") if whole and (values.abs() < EXACT_BELOW).all() else values
