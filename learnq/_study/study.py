@@ -155,11 +155,11 @@ def judge(request: Request) -> Judgement:
     # Where there is no signal, the highest of several estimates is only the luckiest.
     best_model = models.leader(estimates) if is_found else next(iter(estimates))
     choice = replace(choice, heldout=(best := estimates[best_model]))
-    interval = true_q_interval(crossval, best)(0.95)
-    verdict = verdict_of(is_found, best.q, interval[1])
+    true_q = true_q_interval(crossval, best)
+    verdict = verdict_of(is_found, best.q, true_q(0.95)[1])
 
     leak = suspected_leak(crossval, best, best_on, request.known) if is_found else None
-    explanation = explanation_of(verdict, pvalue, best, interval, problem)
+    explanation = explanation_of(verdict, pvalue, best, true_q(0.95), problem)
     explanation += f" Much of that comes from {listed(leak.columns, 3)}." if leak else ""
     counts = [note for note in count_notes(problem) if note.columns[0] not in request.known]
     doubts = [*texts(counts), *([leak_question(leak)] if leak else [])]
@@ -179,14 +179,14 @@ def judge(request: Request) -> Judgement:
         verdict=verdict,
         explanation=explanation,
         q=best.q,
-        interval=interval,
+        interval=true_q(0.95),
         pvalue=pvalue,
         q_shuffled=choice.shuffled.q if choice.shuffled else None,
         rests_on=tuple(cause.kind for cause in choice.causes),
         possible_leaks=leak.columns if leak else (),
         best_model=best_model,
         models=models.with_intervals(estimates, "model"),
-        quotient=as_result(default, true_q_interval(crossval, default), texts(notes)),
+        quotient=as_result(default, replace(true_q, heldout=default), texts(notes)),
         lift_class=None if positive is None else problem.classes.tolist()[positive],
         threshold=threshold,
         costs=costs,
