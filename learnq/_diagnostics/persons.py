@@ -96,15 +96,15 @@ def _names_people(column: TypedColumn, likeness: float, problem: Problem, rows: 
     if column.column.name not in problem.names:
         return True  # it was dropped, so no honest effect of its own is at stake
     n_people, rows_each = np.sum(sizes > 1), np.median(sizes)
-    is_balanced = sizes.var() < rows_each / 4  # far more even than chance: each was followed by design
     others = (ranks(one.values[rows])[:, None] for one in problem.typed if one is not column)
     n_traits = sum(_likeness(key[rows], other) > 0.5 for other in others)  # columns that stay the same
     if rows_each >= n_people:
-        # A few values, such as a town's districts or the months, may well say much about the label.
+        # A few values, such as the months or a town's very unequal districts, may say much about the label.
         label = ranks(problem.targets)[rows, None]
         explained = pd.Series(label[:, 0]).groupby(key[rows]).transform("mean").var() / label.var()
-        fixes_label = explained > NEARLY_ALL and _likeness(key[rows], label) > 0.5  # and not by a trend
-        return bool(fixes_label or (is_balanced and n_traits > 1 and n_people > FEWEST_PEOPLE))
+        is_fixed = explained > NEARLY_ALL and _likeness(key[rows], label) > 0.5  # and not by a trend
+        return bool(is_fixed or (n_traits > 1 and n_people > FEWEST_PEOPLE and sizes.std() < rows_each / 2))
+    is_balanced = sizes.var() < rows_each / 4  # far more even than chance: each was followed by design
     is_personal = rows_each < min(n_people / 3, FEW_ROWS) or n_traits > 0 or likeness > 0.5
     has_much_to_recall = n_people * likeness >= FEWEST_PEOPLE
     return bool((is_personal and has_much_to_recall) or is_balanced)

@@ -365,7 +365,7 @@ def test_a_towns_districts_are_no_people():
 
 
 def test_a_few_people_who_were_each_followed_for_long_are_people(rng):
-    who = rng.permutation(np.repeat(np.arange(30), 60))
+    who = rng.integers(0, 30, 1800)
     traits = {"age": rng.integers(20, 80, 30)[who], "weight": rng.normal(75, 12, 30).round()[who]}
     table = pd.DataFrame({"name": [f"p{k}" for k in who], **traits})
     choice = chosen(table, rng.random(1800) < expit(1.5 * rng.normal(size=30))[who])
