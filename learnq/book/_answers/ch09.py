@@ -59,9 +59,12 @@ KEYS = {
         precision=Within(0.015),
     ),
     "9.5": Value(
-        [0.001, 0.886],
+        [0.016, 0.833],
         "Pass trend as time. The result's rows say which computers its probabilities are for.",
-        [([0.001, 0.842], "That AUC mixes all the months. Work out one for each, and take their mean.")],
+        [
+            ([0.016, 0.774], "That AUC mixes all the months. Work out one for each, and take their mean."),
+            ([0.159, 0.857], "That is the default estimator. Pass the logistic regression as estimator."),
+        ],
         precision=Within(0.03),
         parts=["Q", "Mean AUC within a month"],
     ),

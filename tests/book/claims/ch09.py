@@ -90,19 +90,18 @@ assert round(high, 1) == 0.1
 assert abs(learning_quotient(accounts.assign(bill=charges.sum(axis=1)), "churn").q - 0.73) < 0.01
 
 # %% after drives-check
-from sklearn.linear_model import LogisticRegression
-
-later = learning_quotient(computers, "cd", time="trend")
+assert round(learning_quotient(computers, "cd", time="trend").q, 2) == 0.16
+later = learning_quotient(computers, "cd", time="trend", estimator=linear)
 held = computers.iloc[later.rows].assign(p=later.probabilities["yes"].values)
 assert len(computers) == 6259 and abs(later.q) < 0.03
-assert np.allclose([held["p"].mean(), (held["cd"] == "yes").mean()], [0.36, 0.60], atol=0.01)
+assert np.allclose([held["p"].mean(), (held["cd"] == "yes").mean()], [0.45, 0.60], atol=0.01)
 months = [month for _, month in held.groupby("trend")]
 model_loss = share_loss = 0
 for past, now in zip(months, months[1:], strict=False):
     fix = LogisticRegression().fit(stats.logistic.ppf(past[["p"]]), past["cd"])
     model_loss += log_loss(now["cd"], fix.predict_proba(stats.logistic.ppf(now[["p"]])), normalize=False)
     share_loss += log_loss(now["cd"], np.full(len(now), (past["cd"] == "yes").mean()), normalize=False)
-assert round(1 - model_loss / share_loss, 1) == 0.3
+assert round(1 - model_loss / share_loss, 1) == 0.2
 
 # %% after machines-check
 six_days = [0.2, 0.4, -0.1, -0.3, -0.2, 0.0]
