@@ -209,7 +209,8 @@ def test_the_ranking_is_that_of_feature_importance(study, subscribers):
 
 def test_with_no_signal_the_luckiest_model_is_not_the_headline():
     rng = np.random.default_rng(0)
-    studies = [assess(rng.normal(size=(80, 2)), rng.normal(size=80)) for _ in range(3)]
-    in_noise = [one for one in studies if not one.verdict.endswith(" signal")]
-    assert any(one.models["q"].max() > one.q for one in in_noise)
-    assert all((one.best_model, one.q) == ("stacking", one.quotient.q) for one in in_noise)
+    studies = (assess(rng.normal(size=(80, 2)), rng.normal(size=80)) for _ in range(40))
+    in_noise = (one for one in studies if not one.verdict.endswith(" signal"))
+    # Which table has a lucky rival depends on scikit-learn's version, so draw until one does.
+    study = next(one for one in in_noise if one.models["q"].idxmax() != "stacking")
+    assert (study.best_model, study.q) == ("stacking", study.quotient.q)
