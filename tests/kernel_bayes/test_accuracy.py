@@ -9,6 +9,7 @@ from sklearn.metrics import d2_log_loss_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from learnq import KernelBayesClassifier, datasets, learning_quotient
+from learnq._quotient.baseline import recent_rows
 from learnq._quotient.crossval import set_up
 from tests.benchmarks.problems import PROBLEMS, draw
 
@@ -109,11 +110,17 @@ def test_the_classifier_uses_time_as_the_folds_do():
         model = KernelBayesClassifier().fit(X.iloc[past], y[past], **time)
         return -model.predict_log_proba(X.iloc[future])[np.arange(len(future)), y[future].astype(int)]
 
-    # The folds' intercept correction, which test_time.py checks, adds one constant to every row's log odds.
+    # The folds' intercept correction adds one constant to every row's log odds.
     in_folds = np.log(learning_quotient(X, y, time=day, cv=4).probabilities.loc[future].to_numpy())
     alone = KernelBayesClassifier().fit(X.iloc[past], y[past], time=past).predict_log_proba(X.iloc[future])
     shift = np.diff(in_folds - alone)
     assert np.ptp(shift) < 1e-6
+    # That constant is the log of the latest rows' observed odds over their expected odds.
+    crossval = set_up(X, y, 4, time=day)
+    recent = recent_rows(crossval.problem, crossval.folds, future)
+    model = KernelBayesClassifier().fit(X.iloc[past], y[past], time=past)
+    observed, expected = np.bincount(y[recent], minlength=2), model.predict_proba(X.iloc[recent]).sum(axis=0)
+    assert abs(shift.mean() - np.diff(np.log(observed.clip(0.5) / expected.clip(0.5)))[0]) < 1e-6
     assert losses(time=past).mean() < losses().mean() - 0.05
 
 
