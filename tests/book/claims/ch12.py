@@ -62,6 +62,7 @@ assert losses["logistic"].mean() <= losses["trees"].mean()
 
 # %% after final-value
 assert forward.confidence_interval()[0] < 1 - loss / baseline < forward.q and round(forward.q, 2) == 0.05
+assert round(1 - loss / baseline, 2) == 0.03
 assert np.allclose(by_month["risk"], 0.25, atol=0.01)
 assert abs(by_month["late"][10] - 1 / 6) < 0.01 and by_month["late"][12] > 1 / 3
 assert (by_month["saved"] > 0).tolist() == [False, False, True]
